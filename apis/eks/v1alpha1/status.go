@@ -1,0 +1,117 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+)
+
+// AddonStatus is the observed state of an Addon.
+type AddonStatus struct {
+	v1alpha1.ManagedStatus `json:",inline"`
+
+	// The add-on as AWS shows it.
+	// +optional
+	AtProvider AddonObservation `json:"atProvider,omitzero"`
+}
+
+// AddonObservation is an add-on as AWS shows it.
+type AddonObservation struct {
+	// The external name: cluster:addon.
+	// +optional
+	ID string `json:"id,omitempty"`
+
+	// The add-on's ARN.
+	// +optional
+	ARN string `json:"arn,omitempty"`
+
+	// The add-on's name.
+	// +optional
+	AddonName string `json:"addonName,omitempty"`
+
+	// The cluster's name.
+	// +optional
+	// +kubebuilder:validation:MaxLength=100
+	ClusterName string `json:"clusterName,omitempty"`
+
+	// AWS's state, such as CREATING, ACTIVE, DEGRADED or UPDATE_FAILED.
+	// +optional
+	Status string `json:"status,omitempty"`
+
+	// What is wrong with the add-on. Absent while it is healthy.
+	// +optional
+	Health *AddonHealth `json:"health,omitempty"`
+
+	// The add-on's version.
+	// +optional
+	AddonVersion string `json:"addonVersion,omitempty"`
+
+	// The configuration, as AWS stores it.
+	// +optional
+	ConfigurationValues string `json:"configurationValues,omitempty"`
+
+	// The IAM role of the add-on's service account.
+	// +optional
+	ServiceAccountRoleARN string `json:"serviceAccountRoleArn,omitempty"`
+
+	// The add-on's EKS Pod Identity associations.
+	// +optional
+	// +listType=atomic
+	PodIdentityAssociation []PodIdentityAssociation `json:"podIdentityAssociation,omitempty"`
+
+	// Where the add-on is installed.
+	// +optional
+	NamespaceConfig *NamespaceConfig `json:"namespaceConfig,omitempty"`
+
+	// When the add-on was created.
+	// +optional
+	CreatedAt *metav1.Time `json:"createdAt,omitempty"`
+
+	// When it was last changed.
+	// +optional
+	ModifiedAt *metav1.Time `json:"modifiedAt,omitempty"`
+
+	// The latest update that the provider started.
+	// +optional
+	LastUpdate *AddonUpdate `json:"lastUpdate,omitempty"`
+
+	// All of its tags.
+	// +optional
+	Tags map[string]string `json:"tags,omitempty"`
+}
+
+// AddonHealth is what is wrong with an add-on.
+type AddonHealth struct {
+	// The issues that AWS reports.
+	// +listType=atomic
+	Issues []Issue `json:"issues"`
+}
+
+// An AddonUpdate is an update of an add-on.
+type AddonUpdate struct {
+	// AWS's ID for the update.
+	ID string `json:"id"`
+
+	// InProgress, Successful, Failed or Cancelled; Unknown if AWS has lost it.
+	Status string `json:"status"`
+
+	// Why it failed.
+	// +optional
+	// +listType=atomic
+	Errors []Issue `json:"errors,omitempty"`
+}
+
+// An Issue is a problem in AWS's words.
+type Issue struct {
+	// AWS's code, such as ConfigurationConflict.
+	Code string `json:"code"`
+
+	// AWS's message.
+	// +optional
+	Message string `json:"message,omitempty"`
+
+	// The resources concerned.
+	// +optional
+	// +listType=atomic
+	ResourceIDs []string `json:"resourceIds,omitempty"`
+}

@@ -1,0 +1,128 @@
+package v1alpha1
+
+import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+const (
+	// AnnotationKeyMemory is the annotation in which the provider keeps what must
+	// outlive status, as JSON.
+	AnnotationKeyMemory = "steady.crossplane.io/memory"
+
+	// TagKeyUID is the AWS tag that names the object which manages a resource.
+	TagKeyUID = "steady.crossplane.io/uid"
+)
+
+// Managed is what the provider's managed kinds have in common.
+//
+// +kubebuilder:object:generate=false
+type Managed interface {
+	resource.ModernManaged
+
+	GetRegion() string
+	GetTags() map[string]string
+	GetObservedID() string
+	GetManagedStatus() *ManagedStatus
+}
+
+// A Region is an AWS region. It becomes part of a host name, hence the strict
+// pattern.
+//
+// +kubebuilder:validation:MaxLength=32
+// +kubebuilder:validation:Pattern=`^[a-z]{2,4}(-[a-z]+)+-\d{1,2}$`
+// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="region cannot be changed"
+type Region string
+
+// A RoleARN is the ARN of an IAM role.
+//
+// +kubebuilder:validation:MaxLength=2048
+// +kubebuilder:validation:Pattern=`^arn:aws[a-z-]*:iam::\d{12}:role/\S+$`
+type RoleARN string
+
+// Tags are AWS tags. AWS allows 50, and the provider needs one.
+//
+// +kubebuilder:validation:MaxProperties=49
+// +kubebuilder:validation:XValidation:rule="self.all(k, size(k) > 0 && !k.startsWith('aws:') && k != 'steady.crossplane.io/uid')",message="a tag key cannot be empty, start with aws: or be steady.crossplane.io/uid"
+type Tags map[string]string
+
+// ManagedStatus is the part of the status that all managed kinds share.
+type ManagedStatus struct {
+	xpv2.ManagedResourceStatus `json:",inline"`
+
+	// The fields in which AWS differs from the spec, under every management
+	// policy. A resource that does not exist yet shows as spec.forProvider.
+	// +optional
+	// +listType=atomic
+	PendingChanges []string `json:"pendingChanges,omitempty"`
+
+	// What each reference and selector resolved to.
+	// +optional
+	// +listType=map
+	// +listMapKey=field
+	References []ResolvedReference `json:"references,omitempty"`
+
+	// What deserves attention, yet holds nothing up. Each is also one event.
+	// +optional
+	// +listType=atomic
+	Warnings []Warning `json:"warnings,omitempty"`
+
+	// The provider's latest write to AWS for each operation. It paces retries.
+	// +optional
+	// +listType=map
+	// +listMapKey=operation
+	Writes []Write `json:"writes,omitempty"`
+}
+
+// A Warning is something that deserves attention.
+type Warning struct {
+	// The kind of warning, as in its event.
+	Reason xpv2.ConditionReason `json:"reason"`
+
+	// What is the matter, and what to do.
+	Message string `json:"message"`
+}
+
+// A WriteResult is what became of a write.
+type WriteResult string
+
+// What can become of a write.
+const (
+	// WriteAccepted means that AWS took the request, and does not show it yet.
+	WriteAccepted WriteResult = "Accepted"
+	// WriteApplied means that AWS was seen to match afterwards.
+	WriteApplied WriteResult = "Applied"
+	// WriteDeferred means that AWS was not ready for the request.
+	WriteDeferred WriteResult = "Deferred"
+	// WriteFailed means a failure that passes by itself, such as throttling.
+	WriteFailed WriteResult = "Failed"
+	// WriteRefused means that AWS said no.
+	WriteRefused WriteResult = "Refused"
+)
+
+// A Write records a request to AWS.
+type Write struct {
+	// The AWS operation.
+	Operation string `json:"operation"`
+
+	// What became of it: Accepted, Applied, Deferred, Failed or Refused.
+	Result WriteResult `json:"result"`
+
+	// When it was last sent.
+	Time metav1.Time `json:"time"`
+
+	// How often in a row the same request was sent, and ended alike.
+	Attempts int32 `json:"attempts"`
+
+	// The error, if there was one.
+	// +optional
+	Message string `json:"message,omitempty"`
+
+	// A digest of the request.
+	Request string `json:"request"`
+
+	// A digest of the spec's generation, the credentials' version and the last
+	// reconcile request. When it changes, a failed request is sent again at once.
+	Circumstances string `json:"circumstances"`
+}

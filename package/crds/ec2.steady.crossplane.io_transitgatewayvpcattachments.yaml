@@ -1,0 +1,917 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: transitgatewayvpcattachments.ec2.steady.crossplane.io
+spec:
+  group: ec2.steady.crossplane.io
+  names:
+    categories:
+    - crossplane
+    - managed
+    - steady
+    kind: TransitGatewayVPCAttachment
+    listKind: TransitGatewayVPCAttachmentList
+    plural: transitgatewayvpcattachments
+    shortNames:
+    - tgwattach
+    singular: transitgatewayvpcattachment
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: SYNCED
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: READY
+      type: string
+    - jsonPath: .status.atProvider.id
+      name: EXTERNAL-NAME
+      type: string
+    - jsonPath: .status.atProvider.state
+      name: STATE
+      type: string
+    - jsonPath: .status.atProvider.availabilityZones
+      name: ZONES
+      type: string
+    - jsonPath: .status.atProvider.vpcId
+      name: VPC
+      priority: 1
+      type: string
+    - jsonPath: .status.atProvider.transitGatewayId
+      name: GATEWAY
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: AGE
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          A TransitGatewayVPCAttachment attaches a VPC to a transit gateway, through one
+          subnet in each availability zone. Its external name is its ID.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What you want. The provider never writes it.
+            properties:
+              forProvider:
+                description: The attachment in AWS. A field that is unset is not managed.
+                properties:
+                  applianceModeSupport:
+                    description: |-
+                      Whether a flow keeps to one zone in both directions, as stateful appliances
+                      need. AWS's default is disable.
+                    enum:
+                    - enable
+                    - disable
+                    type: string
+                  dnsSupport:
+                    description: |-
+                      Whether public DNS names resolve to private addresses across the gateway.
+                      AWS's default is enable.
+                    enum:
+                    - enable
+                    - disable
+                    type: string
+                  ipv6Support:
+                    description: Whether the attachment carries IPv6. AWS's default
+                      is disable.
+                    enum:
+                    - enable
+                    - disable
+                    type: string
+                  region:
+                    description: The AWS region, such as us-west-1. It cannot be changed.
+                    maxLength: 32
+                    pattern: ^[a-z]{2,4}(-[a-z]+)+-\d{1,2}$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: region cannot be changed
+                      rule: self == oldSelf
+                  securityGroupReferencingSupport:
+                    description: |-
+                      Whether security groups can refer to those of other attached VPCs. AWS's
+                      default is enable.
+                    enum:
+                    - enable
+                    - disable
+                    type: string
+                  subnetCount:
+                    description: |-
+                      How many subnets must match. The attachment is not created, nor its subnets
+                      changed, until exactly this many do; then a zone may be dropped.
+                    format: int32
+                    maximum: 32
+                    minimum: 1
+                    type: integer
+                  subnetIdRefs:
+                    description: Names another provider's Subnets. Wins over the IDs.
+                    items:
+                      description: A Reference names an object of another provider.
+                      properties:
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        namespace:
+                          description: |-
+                            The object's namespace. Default: this resource's own, and the
+                            cluster-scoped kinds. Another one needs the operator's permission.
+                          maxLength: 63
+                          type: string
+                        policy:
+                          description: 'When to resolve. Default: on every change.'
+                          properties:
+                            resolution:
+                              description: |-
+                                Accepted so that other providers' manifests apply. Under both values, a
+                                reference that does not resolve holds only the change that needs it.
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              description: |-
+                                Always, the default, follows the targets. IfNotPresent keeps the result
+                                that AWS has until the reference or selector itself is edited.
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  subnetIdSelector:
+                    description: |-
+                      Selects another provider's Subnets, and follows them. Wins over the refs. A
+                      zone is dropped only after an edit of the selector, or under subnetCount.
+                    properties:
+                      matchControllerRef:
+                        description: |-
+                          Selects only objects with the same controller as this resource, such as
+                          those of the same composite.
+                        type: boolean
+                      matchExpressions:
+                        description: Requirements that an object's labels must meet.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                        x-kubernetes-validations:
+                        - message: operator must be In or NotIn with values, or Exists
+                            or DoesNotExist without
+                          rule: 'self.all(e, size(e.?values.orValue([])) > 0 ? e.operator
+                            in [''In'', ''NotIn''] : e.operator in [''Exists'', ''DoesNotExist''])'
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: Labels that an object must have.
+                        type: object
+                      namespace:
+                        description: |-
+                          The namespace to search. Default: this resource's own, and the
+                          cluster-scoped kinds. Another one needs the operator's permission.
+                        maxLength: 63
+                        type: string
+                      policy:
+                        description: 'When to resolve. Default: on every change.'
+                        properties:
+                          resolution:
+                            description: |-
+                              Accepted so that other providers' manifests apply. Under both values, a
+                              reference that does not resolve holds only the change that needs it.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Always, the default, follows the targets. IfNotPresent keeps the result
+                              that AWS has until the reference or selector itself is edited.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
+                    x-kubernetes-validations:
+                    - message: 'an empty selector would match everything: set matchLabels,
+                        matchExpressions or matchControllerRef'
+                      rule: size(self.?matchLabels.orValue({})) > 0 || size(self.?matchExpressions.orValue([]))
+                        > 0 || self.?matchControllerRef.orValue(false)
+                  subnetIds:
+                    description: The subnets, one in each zone. A zone without one
+                      cannot reach the gateway.
+                    items:
+                      pattern: ^subnet-[0-9a-f]{8,17}$
+                      type: string
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
+                  subnetTagSelector:
+                    description: |-
+                      Selects subnets of the VPC by their AWS tags, under the same rules as
+                      subnetIdSelector. Wins over the refs.
+                    properties:
+                      matchTags:
+                        additionalProperties:
+                          type: string
+                        description: Tags that a resource must have. Values are compared
+                          exactly, with no wildcards.
+                        maxProperties: 50
+                        minProperties: 1
+                        type: object
+                    required:
+                    - matchTags
+                    type: object
+                  tags:
+                    additionalProperties:
+                      type: string
+                    description: AWS tags. Tags that others set are left alone.
+                    maxProperties: 49
+                    type: object
+                    x-kubernetes-validations:
+                    - message: 'a tag key cannot be empty, start with aws: or be steady.crossplane.io/uid'
+                      rule: self.all(k, size(k) > 0 && !k.startsWith('aws:') && k
+                        != 'steady.crossplane.io/uid')
+                  transitGatewayDefaultRouteTableAssociation:
+                    description: |-
+                      Whether the attachment is associated with the gateway's default association
+                      route table. An association with another table is never replaced.
+                    type: boolean
+                  transitGatewayDefaultRouteTablePropagation:
+                    description: |-
+                      Whether the attachment propagates to the gateway's default propagation
+                      route table.
+                    type: boolean
+                  transitGatewayId:
+                    description: |-
+                      The transit gateway. This, its ref or its selector is needed to create the
+                      attachment, and cannot be changed afterwards.
+                    maxLength: 32
+                    pattern: ^tgw-[0-9a-f]{8,17}$
+                    type: string
+                  transitGatewayIdRef:
+                    description: Names another provider's TransitGateway. Wins over
+                      the ID.
+                    properties:
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      namespace:
+                        description: |-
+                          The object's namespace. Default: this resource's own, and the
+                          cluster-scoped kinds. Another one needs the operator's permission.
+                        maxLength: 63
+                        type: string
+                      policy:
+                        description: 'When to resolve. Default: on every change.'
+                        properties:
+                          resolution:
+                            description: |-
+                              Accepted so that other providers' manifests apply. Under both values, a
+                              reference that does not resolve holds only the change that needs it.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Always, the default, follows the targets. IfNotPresent keeps the result
+                              that AWS has until the reference or selector itself is edited.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  transitGatewayIdSelector:
+                    description: Selects another provider's TransitGateway. Wins over
+                      the ref.
+                    properties:
+                      matchControllerRef:
+                        description: |-
+                          Selects only objects with the same controller as this resource, such as
+                          those of the same composite.
+                        type: boolean
+                      matchExpressions:
+                        description: Requirements that an object's labels must meet.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                        x-kubernetes-validations:
+                        - message: operator must be In or NotIn with values, or Exists
+                            or DoesNotExist without
+                          rule: 'self.all(e, size(e.?values.orValue([])) > 0 ? e.operator
+                            in [''In'', ''NotIn''] : e.operator in [''Exists'', ''DoesNotExist''])'
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: Labels that an object must have.
+                        type: object
+                      namespace:
+                        description: |-
+                          The namespace to search. Default: this resource's own, and the
+                          cluster-scoped kinds. Another one needs the operator's permission.
+                        maxLength: 63
+                        type: string
+                      policy:
+                        description: 'When to resolve. Default: on every change.'
+                        properties:
+                          resolution:
+                            description: |-
+                              Accepted so that other providers' manifests apply. Under both values, a
+                              reference that does not resolve holds only the change that needs it.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Always, the default, follows the targets. IfNotPresent keeps the result
+                              that AWS has until the reference or selector itself is edited.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
+                    x-kubernetes-validations:
+                    - message: 'an empty selector would match everything: set matchLabels,
+                        matchExpressions or matchControllerRef'
+                      rule: size(self.?matchLabels.orValue({})) > 0 || size(self.?matchExpressions.orValue([]))
+                        > 0 || self.?matchControllerRef.orValue(false)
+                  vpcId:
+                    description: |-
+                      The VPC. This, its ref or its selector is needed to create the attachment,
+                      and cannot be changed afterwards.
+                    maxLength: 32
+                    pattern: ^vpc-[0-9a-f]{8,17}$
+                    type: string
+                  vpcIdRef:
+                    description: Names another provider's VPC. Wins over the ID.
+                    properties:
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      namespace:
+                        description: |-
+                          The object's namespace. Default: this resource's own, and the
+                          cluster-scoped kinds. Another one needs the operator's permission.
+                        maxLength: 63
+                        type: string
+                      policy:
+                        description: 'When to resolve. Default: on every change.'
+                        properties:
+                          resolution:
+                            description: |-
+                              Accepted so that other providers' manifests apply. Under both values, a
+                              reference that does not resolve holds only the change that needs it.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Always, the default, follows the targets. IfNotPresent keeps the result
+                              that AWS has until the reference or selector itself is edited.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  vpcIdSelector:
+                    description: Selects another provider's VPC. Wins over the ref.
+                    properties:
+                      matchControllerRef:
+                        description: |-
+                          Selects only objects with the same controller as this resource, such as
+                          those of the same composite.
+                        type: boolean
+                      matchExpressions:
+                        description: Requirements that an object's labels must meet.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                        x-kubernetes-validations:
+                        - message: operator must be In or NotIn with values, or Exists
+                            or DoesNotExist without
+                          rule: 'self.all(e, size(e.?values.orValue([])) > 0 ? e.operator
+                            in [''In'', ''NotIn''] : e.operator in [''Exists'', ''DoesNotExist''])'
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: Labels that an object must have.
+                        type: object
+                      namespace:
+                        description: |-
+                          The namespace to search. Default: this resource's own, and the
+                          cluster-scoped kinds. Another one needs the operator's permission.
+                        maxLength: 63
+                        type: string
+                      policy:
+                        description: 'When to resolve. Default: on every change.'
+                        properties:
+                          resolution:
+                            description: |-
+                              Accepted so that other providers' manifests apply. Under both values, a
+                              reference that does not resolve holds only the change that needs it.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Always, the default, follows the targets. IfNotPresent keeps the result
+                              that AWS has until the reference or selector itself is edited.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
+                    x-kubernetes-validations:
+                    - message: 'an empty selector would match everything: set matchLabels,
+                        matchExpressions or matchControllerRef'
+                      rule: size(self.?matchLabels.orValue({})) > 0 || size(self.?matchExpressions.orValue([]))
+                        > 0 || self.?matchControllerRef.orValue(false)
+                required:
+                - region
+                type: object
+                x-kubernetes-validations:
+                - message: set subnetIdSelector or subnetTagSelector, not both
+                  rule: '!(has(self.subnetIdSelector) && has(self.subnetTagSelector))'
+              managementPolicies:
+                default:
+                - '*'
+                description: |-
+                  THIS IS A BETA FIELD. It is on by default but can be opted out
+                  through a Crossplane feature flag.
+                  ManagementPolicies specify the array of actions Crossplane is allowed to
+                  take on the managed and external resources.
+                  See the design doc for more information: https://github.com/crossplane/crossplane/blob/499895a25d1a1a0ba1604944ef98ac7a1a71f197/design/design-doc-observe-only-resources.md?plain=1#L223
+                  and this one: https://github.com/crossplane/crossplane/blob/444267e84783136daa93568b364a5f01228cacbe/design/one-pager-ignore-changes.md
+                items:
+                  description: |-
+                    A ManagementAction represents an action that the Crossplane controllers
+                    can take on an external resource.
+                  enum:
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  - '*'
+                  type: string
+                type: array
+              providerConfigRef:
+                default:
+                  kind: ClusterProviderConfig
+                  name: default
+                description: |-
+                  ProviderConfigReference specifies how the provider that will be used to
+                  create, observe, update, and delete this managed resource should be
+                  configured.
+                properties:
+                  kind:
+                    description: Kind of the referenced object.
+                    type: string
+                  name:
+                    description: Name of the referenced object.
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              writeConnectionSecretToRef:
+                description: |-
+                  WriteConnectionSecretToReference specifies the namespace and name of a
+                  Secret to which any connection details for this managed resource should
+                  be written. Connection details frequently include the endpoint, username,
+                  and password required to connect to the managed resource.
+                properties:
+                  name:
+                    description: Name of the secret.
+                    type: string
+                required:
+                - name
+                type: object
+            required:
+            - forProvider
+            type: object
+          status:
+            description: What the provider found.
+            properties:
+              atProvider:
+                description: The attachment as AWS shows it.
+                properties:
+                  applianceModeSupport:
+                    description: |-
+                      Whether a flow keeps to one zone in both directions, as stateful appliances
+                      need. AWS's default is disable.
+                    enum:
+                    - enable
+                    - disable
+                    type: string
+                  arn:
+                    description: The attachment's ARN.
+                    type: string
+                  availabilityZones:
+                    description: The zones that can reach the gateway, sorted.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  creationTime:
+                    description: When it was created.
+                    format: date-time
+                    type: string
+                  dnsSupport:
+                    description: |-
+                      Whether public DNS names resolve to private addresses across the gateway.
+                      AWS's default is enable.
+                    enum:
+                    - enable
+                    - disable
+                    type: string
+                  id:
+                    description: The attachment's ID.
+                    type: string
+                  ipv6Support:
+                    description: Whether the attachment carries IPv6. AWS's default
+                      is disable.
+                    enum:
+                    - enable
+                    - disable
+                    type: string
+                  securityGroupReferencingSupport:
+                    description: |-
+                      Whether security groups can refer to those of other attached VPCs. AWS's
+                      default is enable.
+                    enum:
+                    - enable
+                    - disable
+                    type: string
+                  state:
+                    description: AWS's state, such as pendingAcceptance, pending,
+                      available or modifying.
+                    type: string
+                  subnetIds:
+                    description: The attached subnets, sorted.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  subnets:
+                    description: The attached subnets with their zones.
+                    items:
+                      description: A Subnet is a subnet and its zone.
+                      properties:
+                        availabilityZone:
+                          description: The zone's name in this account, such as us-west-1a.
+                          type: string
+                        availabilityZoneId:
+                          description: The zone's ID, which is the same in all accounts.
+                          type: string
+                        id:
+                          description: The subnet's ID.
+                          type: string
+                      required:
+                      - availabilityZone
+                      - availabilityZoneId
+                      - id
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  tags:
+                    additionalProperties:
+                      type: string
+                    description: All of its tags.
+                    type: object
+                  transitGatewayDefaultRouteTableAssociation:
+                    description: |-
+                      Whether it is associated with the gateway's default route table. Read only
+                      while the spec sets the field of this name.
+                    type: boolean
+                  transitGatewayDefaultRouteTablePropagation:
+                    description: |-
+                      Whether it propagates to the gateway's default route table. Read only while
+                      the spec sets the field of this name.
+                    type: boolean
+                  transitGatewayId:
+                    description: The transit gateway.
+                    type: string
+                  vpcId:
+                    description: The VPC.
+                    type: string
+                  vpcOwnerId:
+                    description: The account that owns the VPC.
+                    type: string
+                type: object
+              conditions:
+                description: Conditions of the resource.
+                items:
+                  description: A Condition that may apply to a resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        LastTransitionTime is the last time this condition transitioned from one
+                        status to another.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        A Message containing details about this condition's last transition from
+                        one status to another, if any.
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        ObservedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: A Reason for this condition's last transition from
+                        one status to another.
+                      type: string
+                    status:
+                      description: Status of this condition; is it currently True,
+                        False, or Unknown?
+                      type: string
+                    type:
+                      description: |-
+                        Type of this condition. At most one of each condition type may apply to
+                        a resource at any point in time.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastHandledReconcileAt:
+                description: |-
+                  LastHandledReconcileAt holds the value of the most recent
+                  reconcile-requested-at annotation token that the controller has
+                  processed. Users can compare this to the annotation to determine
+                  whether a reconcile request has been handled.
+                type: string
+              observedGeneration:
+                description: |-
+                  ObservedGeneration is the latest metadata.generation
+                  which resulted in either a ready state, or stalled due to error
+                  it can not recover from without human intervention.
+                format: int64
+                type: integer
+              pendingChanges:
+                description: |-
+                  The fields in which AWS differs from the spec, under every management
+                  policy. A resource that does not exist yet shows as spec.forProvider.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              references:
+                description: What each reference and selector resolved to.
+                items:
+                  description: A ResolvedReference shows what a reference or selector
+                    resolved to.
+                  properties:
+                    field:
+                      description: The field of spec.forProvider, such as subnetIdSelector.
+                      type: string
+                    targets:
+                      description: What it matched.
+                      items:
+                        description: A ResolvedTarget is one match of a reference
+                          or selector.
+                        properties:
+                          object:
+                            description: |-
+                              The object, as Kind.group/name or Kind.group/namespace/name. Empty for a
+                              match by AWS tags.
+                            type: string
+                          value:
+                            description: Its ID, name or ARN in AWS. Empty while it
+                              has none.
+                            type: string
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  required:
+                  - field
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - field
+                x-kubernetes-list-type: map
+              warnings:
+                description: What deserves attention, yet holds nothing up. Each is
+                  also one event.
+                items:
+                  description: A Warning is something that deserves attention.
+                  properties:
+                    message:
+                      description: What is the matter, and what to do.
+                      type: string
+                    reason:
+                      description: The kind of warning, as in its event.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              writes:
+                description: The provider's latest write to AWS for each operation.
+                  It paces retries.
+                items:
+                  description: A Write records a request to AWS.
+                  properties:
+                    attempts:
+                      description: How often in a row the same request was sent, and
+                        ended alike.
+                      format: int32
+                      type: integer
+                    circumstances:
+                      description: |-
+                        A digest of the spec's generation, the credentials' version and the last
+                        reconcile request. When it changes, a failed request is sent again at once.
+                      type: string
+                    message:
+                      description: The error, if there was one.
+                      type: string
+                    operation:
+                      description: The AWS operation.
+                      type: string
+                    request:
+                      description: A digest of the request.
+                      type: string
+                    result:
+                      description: 'What became of it: Accepted, Applied, Deferred,
+                        Failed or Refused.'
+                      type: string
+                    time:
+                      description: When it was last sent.
+                      format: date-time
+                      type: string
+                  required:
+                  - attempts
+                  - circumstances
+                  - operation
+                  - request
+                  - result
+                  - time
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - operation
+                x-kubernetes-list-type: map
+            type: object
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - fieldPath: .spec.forProvider.vpcId
+          message: 'AWS cannot change this once the attachment exists: use the value
+            in status.atProvider, or create another attachment'
+          rule: '!oldSelf.?status.?atProvider.?id.hasValue() || !self.spec.forProvider.?vpcId.hasValue()
+            || (oldSelf.spec.forProvider.?vpcId.hasValue() && self.spec.forProvider.vpcId
+            == oldSelf.spec.forProvider.vpcId) || (has(oldSelf.status.atProvider.vpcId)
+            && self.spec.forProvider.vpcId == oldSelf.status.atProvider.vpcId)'
+        - fieldPath: .spec.forProvider.transitGatewayId
+          message: 'AWS cannot change this once the attachment exists: use the value
+            in status.atProvider, or create another attachment'
+          rule: '!oldSelf.?status.?atProvider.?id.hasValue() || !self.spec.forProvider.?transitGatewayId.hasValue()
+            || (oldSelf.spec.forProvider.?transitGatewayId.hasValue() && self.spec.forProvider.transitGatewayId
+            == oldSelf.spec.forProvider.transitGatewayId) || (has(oldSelf.status.atProvider.transitGatewayId)
+            && self.spec.forProvider.transitGatewayId == oldSelf.status.atProvider.transitGatewayId)'
+    served: true
+    storage: true
+    subresources:
+      status: {}
