@@ -1,0 +1,148 @@
+version: "2"
+
+run:
+  timeout: 20m
+
+linters:
+  default: standard
+  enable:
+    - asasalint
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errname
+    - errorlint
+    - gocheckcompilerdirectives
+    - gocognit
+    - gocritic
+    - godox
+    - intrange
+    - makezero
+    - misspell
+    - nilerr
+    - nilnesserr
+    - noctx
+    - nolintlint
+    - nosprintfhostport
+    - predeclared
+    - reassign
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+  settings:
+    depguard:
+      # Imports run one way: cmd, pkg/controller, the kinds, the helpers, apis.
+      rules:
+        everywhere:
+          files: ["$all"]
+          deny:
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/cmd
+              desc: nothing imports a command
+            - pkg: github.com/pkg/errors
+              desc: use the standard errors and fmt.Errorf
+            - pkg: github.com/crossplane/crossplane-runtime/v2/pkg/errors
+              desc: use the standard errors and fmt.Errorf
+            - pkg: github.com/stretchr/testify
+              desc: use table tests and go-cmp
+            - pkg: github.com/onsi
+              desc: use table tests and go-cmp
+        shipped:
+          files: ["${base-path}/apis/**", "${base-path}/cmd/**", "${base-path}/package/**", "${base-path}/pkg/**", "!$test"]
+          deny:
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/test
+              desc: shipped code does not import test
+        apis:
+          files: ["${base-path}/apis/**", "${base-path}/package/**"]
+          deny:
+            - pkg: github.com/aws
+              desc: the API does not depend on the AWS SDK
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg
+              desc: the API imports no other part of the provider
+        helpers:
+          files: ["${base-path}/pkg/**", "!${base-path}/pkg/controller/**"]
+          deny:
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller
+              desc: controllers import helpers, not the reverse
+        certificate:
+          files: ["**/pkg/controller/certificate/**"]
+          deny:
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller$
+              desc: pkg/controller imports the kinds, not the reverse
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon
+              desc: kinds do not import each other
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller/attachment
+              desc: kinds do not import each other
+        addon:
+          files: ["**/pkg/controller/addon/**"]
+          deny:
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller$
+              desc: pkg/controller imports the kinds, not the reverse
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller/attachment
+              desc: kinds do not import each other
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate
+              desc: kinds do not import each other
+        attachment:
+          files: ["**/pkg/controller/attachment/**"]
+          deny:
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller$
+              desc: pkg/controller imports the kinds, not the reverse
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon
+              desc: kinds do not import each other
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate
+              desc: kinds do not import each other
+        awssim:
+          files: ["${base-path}/test/awssim/**"]
+          list-mode: lax
+          allow:
+            - github.com/provider-aws-steady/provider-aws-steady/test/awssim
+          deny:
+            - pkg: github.com/provider-aws-steady/provider-aws-steady
+              desc: the simulator must not share a mistake with what it checks
+        controlplane:
+          files: ["${base-path}/test/harness/controlplane/**", "${base-path}/test/harness/process/**"]
+          deny:
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg
+              desc: the tests of any package must be able to start a control plane
+    errcheck:
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+    gocognit:
+      min-complexity: 30
+    govet:
+      enable:
+        - nilness
+        - unusedwrite
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      enable-default-rules: true
+      rules:
+        - name: file-length-limit
+          arguments:
+            - max: 500
+  exclusions:
+    generated: strict
+    rules:
+      # A test that holds a table and its subtests is long, not complex.
+      - path: _test\.go$
+        linters: [gocognit, unparam]
+
+formatters:
+  enable:
+    - gci
+    - gofmt
+  settings:
+    gci:
+      sections: [standard, default, localmodule]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

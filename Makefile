@@ -1,0 +1,97 @@
+# Needs only Go and make. Everything that it builds or installs goes to .work/.
+
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+
+export CGO_ENABLED := 0
+export AWS_EC2_METADATA_DISABLED := true
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+KUBE_VERSION := 1.34
+
+# What `make test` runs, as in: make test PACKAGES=./test/e2e TESTFLAGS='-run TestCase -v'
+PACKAGES ?= ./...
+TESTFLAGS ?=
+
+WORK := $(CURDIR)/.work
+BIN := $(WORK)/bin
+PROVIDER := $(BIN)/provider
+CONTROLLER_GEN := $(BIN)/controller-gen
+GOLANGCI_LINT := $(BIN)/golangci-lint
+SETUP_ENVTEST := $(BIN)/setup-envtest
+
+# Reads the output of `go build -v`, so that a cold build of several minutes shows life.
+PROGRESS := awk '/^[[:alnum:]_.\/~-]+$$/ { if (++n % 50 == 0) { printf "    %d packages compiled\n", n; fflush() }; next } { print; fflush() }'
+
+.PHONY: help
+help: ## List the targets.
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+.PHONY: build
+build: ## Build the provider as .work/bin/provider.
+	@echo "==> Building the provider (a first build takes a few minutes)"
+	@go build -v -ldflags '-X main.version=$(VERSION)' -o $(PROVIDER) ./cmd/provider 2>&1 | $(PROGRESS)
+
+.PHONY: generate
+generate: $(CONTROLLER_GEN) ## Generate the CRDs and deep copies from apis/.
+	$(CONTROLLER_GEN) object crd paths=./apis/... output:crd:dir=package/crds
+
+.PHONY: check-generated
+check-generated: $(CONTROLLER_GEN) ## Fail if the generated files are not current.
+	@fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
+	cp -R go.mod go.sum Makefile apis "$$fresh"; \
+	$(MAKE) --silent -C "$$fresh" -o $(CONTROLLER_GEN) generate CONTROLLER_GEN=$(CONTROLLER_GEN); \
+	diff -ru apis "$$fresh/apis" && diff -ru -x '*.go' package/crds "$$fresh/package/crds" || \
+	{ echo "The generated files are not current: run make generate." >&2; exit 1; }
+
+.PHONY: test
+test: control-plane ## Run the unit and end-to-end tests.
+	go test -timeout 30m $(TESTFLAGS) $(PACKAGES)
+
+.PHONY: lint
+lint: $(GOLANGCI_LINT) ## Run golangci-lint on all code, tests included.
+	$(GOLANGCI_LINT) run --allow-serial-runners ./...
+
+.PHONY: vet
+vet: ## Run go vet.
+	go vet ./...
+
+.PHONY: demo
+demo: build build-demo control-plane ## Walk through the four cases, against a simulated AWS.
+	@exec $(BIN)/demo --provider $(PROVIDER)
+
+.PHONY: dev
+dev: build build-demo control-plane ## Leave the demo's world running, for use with kubectl.
+	@exec $(BIN)/demo --provider $(PROVIDER) --dev
+
+.PHONY: build-demo
+build-demo:
+	@echo "==> Building the demo"
+	@go build -v -o $(BIN)/demo ./test/demo 2>&1 | $(PROGRESS)
+
+# Each tool is pinned in a module of its own, so that its dependencies stay out of ours.
+$(CONTROLLER_GEN) $(GOLANGCI_LINT) $(SETUP_ENVTEST): $(BIN)/%: test/tools/%/go.mod
+	@echo "==> Building $*"
+	@go -C test/tools/$* build -v -o $@ tool 2>&1 | $(PROGRESS)
+	@touch $@
+
+# etcd, kube-apiserver and kubectl: your own if KUBEBUILDER_ASSETS names them.
+.PHONY: control-plane
+control-plane: $(if $(KUBEBUILDER_ASSETS),,$(WORK)/kube/bin/kube-apiserver)
+
+$(WORK)/kube/bin/kube-apiserver:
+	@echo "==> Installing etcd, kube-apiserver and kubectl"
+	@rm -rf $(WORK)/kube
+	@if command -v micromamba >/dev/null; then \
+		micromamba create --yes --quiet --prefix $(WORK)/kube --override-channels --channel conda-forge \
+			'kubernetes-server=$(KUBE_VERSION)' 'kubernetes-client=$(KUBE_VERSION)' etcd; \
+	else \
+		$(MAKE) --no-print-directory $(SETUP_ENVTEST); \
+		assets=$$($(SETUP_ENVTEST) use '$(KUBE_VERSION).x' --bin-dir $(WORK)/kube --print path); \
+		chmod -R u+w $(WORK)/kube; \
+		ln -s "$$assets" $(WORK)/kube/bin; \
+	fi
+
+include $(wildcard mk/*.mk)
