@@ -1,0 +1,136 @@
+package reference
+
+import (
+	"regexp"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// A Target is a sort of AWS resource that other providers manage. Its value is
+// the Kind that all of them give it.
+type Target string
+
+// The targets.
+const (
+	Subnet               Target = "Subnet"
+	VPC                  Target = "VPC"
+	TransitGateway       Target = "TransitGateway"
+	Cluster              Target = "Cluster"
+	Role                 Target = "Role"
+	CertificateAuthority Target = "CertificateAuthority"
+)
+
+// A row says where the objects of a target are, and what their IDs look like.
+type row struct {
+	target            Target
+	service, resource string
+	shape             *regexp.Regexp
+	crossplane, ack   idReader
+}
+
+// The table is fixed: a kind and field of the user's choice would let a tenant
+// read any object through our status.
+var table = []row{
+	{Subnet, "ec2", "subnets", ec2ID("subnet"), externalName, field("status", "subnetID")},
+	{VPC, "ec2", "vpcs", ec2ID("vpc"), externalName, field("status", "vpcID")},
+	{TransitGateway, "ec2", "transitgateways", ec2ID("tgw"), externalName, field("status", "transitGatewayID")},
+	{Cluster, "eks", "clusters", regexp.MustCompile(`^[0-9A-Za-z][\w-]{0,99}$`), onceCreated(externalName, crossplaneARN), onceCreated(field("spec", "name"), ackARN)},
+	{Role, "iam", "roles", regexp.MustCompile(`^arn:[a-z-]+:iam::\d{12}:role/[!-~]{1,576}$`), crossplaneARN, ackARN},
+	{CertificateAuthority, "acmpca", "certificateauthorities", regexp.MustCompile(`^arn:[a-z-]+:acm-pca:[a-z0-9-]+:\d{12}:certificate-authority/[\w-]{1,64}$`), externalName, ackARN},
+}
+
+func ec2ID(prefix string) *regexp.Regexp {
+	return regexp.MustCompile(`^` + prefix + `-[0-9a-f]{8,17}$`)
+}
+
+// A kind is one provider's API for a target.
+type kind struct {
+	row
+	group      string
+	namespaced bool
+	id         idReader
+}
+
+// kinds returns those of provider-upjet-aws in both scopes, the community
+// provider-aws, and ACK.
+func (r row) kinds() []kind {
+	return []kind{
+		{r, r.service + ".aws.upbound.io", false, r.crossplane},
+		{r, r.service + ".aws.m.upbound.io", true, r.crossplane},
+		{r, r.service + ".aws.crossplane.io", false, r.crossplane},
+		{r, r.service + ".services.k8s.aws", true, r.ack},
+	}
+}
+
+func (k *kind) String() string { return string(k.target) + "." + k.group }
+
+// Rules returns the RBAC rules that a Resolver needs in a ClusterRole, one for
+// each AWS service.
+func Rules() []rbacv1.PolicyRule {
+	var rules []rbacv1.PolicyRule
+	for i, r := range table {
+		if i == 0 || table[i-1].service != r.service {
+			rule := rbacv1.PolicyRule{Verbs: verbs()}
+			for _, k := range r.kinds() {
+				rule.APIGroups = append(rule.APIGroups, k.group)
+			}
+			rules = append(rules, rule)
+		}
+		last := &rules[len(rules)-1]
+		last.Resources = append(last.Resources, r.resource)
+	}
+	return rules
+}
+
+func verbs() []string { return []string{"get", "list", "watch"} }
+
+// An idReader finds an object's ID in AWS.
+type idReader struct {
+	// needsBody is false when metadata is enough.
+	needsBody bool
+	value     func(metav1.Object) string
+	// created is set where the ID is chosen before the AWS resource exists.
+	created func(metav1.Object) bool
+}
+
+var (
+	externalName  = idReader{value: meta.GetExternalName}
+	crossplaneARN = field("status", "atProvider", "arn")
+	ackARN        = field("status", "ackResourceMetadata", "arn")
+)
+
+func field(path ...string) idReader {
+	return idReader{needsBody: true, value: func(o metav1.Object) string {
+		s, _ := nested(o, path...).(string)
+		return s
+	}}
+}
+
+func onceCreated(name, arn idReader) idReader {
+	return idReader{needsBody: true, value: name.value, created: func(o metav1.Object) bool {
+		return arn.value(o) != "" || isReady(o)
+	}}
+}
+
+func isReady(o metav1.Object) bool {
+	conditions, _ := nested(o, "status", "conditions").([]any)
+	for _, c := range conditions {
+		if c, ok := c.(map[string]any); ok && c["type"] == "Ready" {
+			return c["status"] == "True"
+		}
+	}
+	return false
+}
+
+// nested returns nil for a field that is absent or under one of the wrong type.
+func nested(o metav1.Object, path ...string) any {
+	u, ok := o.(*unstructured.Unstructured)
+	if !ok {
+		return nil
+	}
+	v, _, _ := unstructured.NestedFieldNoCopy(u.Object, path...)
+	return v
+}
