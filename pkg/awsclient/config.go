@@ -1,0 +1,171 @@
+package awsclient
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+)
+
+const (
+	kindConfig        = "ProviderConfig"
+	kindClusterConfig = "ClusterProviderConfig"
+)
+
+// A config is either kind of config, in the shape of the cluster kind. It shares
+// memory with the cache, so it is only read.
+type config struct {
+	v1alpha1.ClusterProviderConfigSpec
+
+	name       types.NamespacedName
+	uid        types.UID
+	generation int64
+}
+
+func (c *config) String() string {
+	if c.name.Namespace == "" {
+		return fmt.Sprintf("%s %q", kindClusterConfig, c.name.Name)
+	}
+	return fmt.Sprintf("%s %q", kindConfig, c.name)
+}
+
+// secretRef returns the Secret key that the source reads, if it reads one.
+func (c *config) secretRef() *xpv2.SecretKeySelector {
+	creds := c.Credentials
+	if creds.Source == v1alpha1.SourceSecret {
+		return creds.SecretRef
+	}
+	if w := creds.WebIdentity; creds.Source == v1alpha1.SourceWebIdentity && w != nil && w.TokenConfig != nil && w.TokenConfig.Source == v1alpha1.TokenSourceSecret {
+		return w.TokenConfig.SecretRef
+	}
+	return nil
+}
+
+func (c *config) defaultTags() map[string]string {
+	tags := make(map[string]string, len(c.DefaultTags))
+	for k, v := range c.DefaultTags {
+		tags[k] = string(v)
+	}
+	return tags
+}
+
+// readConfig returns the config that a resource names, if the resource may use it.
+func (f *Factory) readConfig(ctx context.Context, mg v1alpha1.Managed) (*config, error) {
+	ref := mg.GetProviderConfigReference()
+	if ref == nil {
+		ref = &xpv2.ProviderConfigReference{Kind: kindClusterConfig, Name: "default"}
+	}
+	switch ref.Kind {
+	case kindClusterConfig:
+		return f.readClusterConfig(ctx, ref.Name, mg)
+	case kindConfig:
+		return f.readLocalConfig(ctx, types.NamespacedName{Namespace: mg.GetNamespace(), Name: ref.Name})
+	default:
+		return nil, fmt.Errorf("spec.providerConfigRef.kind is %q; set it to %s or %s", ref.Kind, kindConfig, kindClusterConfig)
+	}
+}
+
+func (f *Factory) readClusterConfig(ctx context.Context, name string, mg v1alpha1.Managed) (*config, error) {
+	cfg := &config{name: types.NamespacedName{Name: name}}
+	pc := &v1alpha1.ClusterProviderConfig{}
+	if err := f.readInto(ctx, cfg, pc); err != nil {
+		return nil, err
+	}
+	cfg.ClusterProviderConfigSpec = pc.Spec
+
+	// A namespace that loses access must still be able to clean up.
+	leaving := meta.WasDeleted(mg) && meta.FinalizerExists(mg, managed.FinalizerName)
+	if allowed := cfg.AllowedNamespaces; len(allowed) > 0 && !slices.Contains(allowed, mg.GetNamespace()) && !leaving {
+		return nil, fmt.Errorf("%s does not allow namespace %q; add it to the config's spec.allowedNamespaces, or use another config", cfg, mg.GetNamespace())
+	}
+	return cfg, nil
+}
+
+func (f *Factory) readLocalConfig(ctx context.Context, name types.NamespacedName) (*config, error) {
+	cfg := &config{name: name}
+	pc := &v1alpha1.ProviderConfig{}
+	if err := f.readInto(ctx, cfg, pc); err != nil {
+		return nil, err
+	}
+	creds, err := confine(pc.Spec.Credentials, name.Namespace)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", cfg, err)
+	}
+	cfg.AccountSettings, cfg.Credentials = pc.Spec.AccountSettings, creds
+	return cfg, nil
+}
+
+// readInto reads the object of a config and notes which version of it that was.
+func (f *Factory) readInto(ctx context.Context, cfg *config, obj client.Object) error {
+	err := f.opts.Configs.Get(ctx, cfg.name, obj, client.UnsafeDisableDeepCopy)
+	if kerrors.IsNotFound(err) {
+		return fmt.Errorf("%s does not exist; create it, or name another in spec.providerConfigRef", cfg)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", cfg, err)
+	}
+	cfg.uid, cfg.generation = obj.GetUID(), obj.GetGeneration()
+	return nil
+}
+
+// confine converts a tenant's credentials so that they can only name a Secret of
+// its namespace. It repeats the schema's checks, as a CRD can be replaced.
+func confine(local v1alpha1.LocalCredentials, namespace string) (v1alpha1.Credentials, error) {
+	creds := v1alpha1.Credentials{Source: local.Source}
+	var err error
+	switch w := local.WebIdentity; {
+	case local.Source == v1alpha1.SourceSecret && local.SecretRef != nil:
+		creds.SecretRef, err = confineSecret(*local.SecretRef, namespace)
+	case local.Source == v1alpha1.SourceWebIdentity && w != nil && w.TokenConfig.Source == v1alpha1.TokenSourceSecret:
+		token := &v1alpha1.TokenConfig{Source: v1alpha1.TokenSourceSecret}
+		token.SecretRef, err = confineSecret(w.TokenConfig.SecretRef, namespace)
+		creds.WebIdentity = &v1alpha1.WebIdentity{WebIdentityRole: w.WebIdentityRole, TokenConfig: token}
+	default:
+		err = errors.New("spec.credentials must name a Secret with access keys or a web identity token; for the provider's own identity or a file, use a ClusterProviderConfig")
+	}
+	return creds, err
+}
+
+func confineSecret(ref v1alpha1.LocalSecretKey, namespace string) (*xpv2.SecretKeySelector, error) {
+	if ref.Namespace != "" && ref.Namespace != namespace {
+		return nil, fmt.Errorf("cannot use a Secret of namespace %q; put the Secret in %q and remove secretRef.namespace", ref.Namespace, namespace)
+	}
+	return &xpv2.SecretKeySelector{SecretReference: xpv2.SecretReference{Namespace: namespace, Name: ref.Name}, Key: ref.Key}, nil
+}
+
+// readSecret returns the content of a Secret's key, or nil for no reference.
+func (f *Factory) readSecret(ctx context.Context, ref *xpv2.SecretKeySelector) ([]byte, error) {
+	if ref == nil {
+		return nil, nil
+	}
+	name := types.NamespacedName{Namespace: ref.Namespace, Name: ref.Name}
+	secret, err := f.opts.Secrets.Get(ctx, name)
+	if kerrors.IsNotFound(err) {
+		return nil, fmt.Errorf("the Secret %q does not exist; create it, or correct secretRef", name)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read Secret %q: %w", name, err)
+	}
+	data, ok := secret.Data[ref.Key]
+	if !ok {
+		return nil, fmt.Errorf("the Secret %q has no key %q; add it, or correct secretRef.key", name, ref.Key)
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, fmt.Errorf("%s is empty; put the credentials there", describeSecret(ref))
+	}
+	return data, nil
+}
+
+func describeSecret(ref *xpv2.SecretKeySelector) string {
+	return fmt.Sprintf("key %q of Secret %q", ref.Key, ref.Namespace+"/"+ref.Name)
+}

@@ -1,0 +1,90 @@
+package awsclient
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/aws/smithy-go"
+)
+
+// A failure is a failed call: a text that is the same on every pass, and what a
+// caller needs to decide its next step.
+type failure struct {
+	text      string
+	code      string
+	transient bool
+	ambiguous bool
+	throttled bool
+	// retry tells the SDK to try again.
+	retry bool
+	cause error
+}
+
+func (f *failure) Error() string { return f.text }
+func (f *failure) Unwrap() error { return f.cause }
+
+// without hides values that an answer may have echoed.
+func (f *failure) without(values ...string) *failure {
+	// A shorter value is no secret or ID, and could be part of an ordinary word.
+	const shortest = 8
+	for _, v := range values {
+		if len(v) >= shortest {
+			f.text = strings.ReplaceAll(f.text, v, "[hidden]")
+		}
+	}
+	return f
+}
+
+// credentialFailure reports a failure to get credentials. It keeps neither code
+// nor cause, so that nobody takes STS's answer for one about a resource.
+func credentialFailure(prefix string, err error) *failure {
+	text := Clean(err).Error()
+	if prefix != "" {
+		text = prefix + ": " + text
+	}
+	return &failure{text: text, transient: Transient(err)}
+}
+
+// Clean removes the "operation error ACM: DescribeCertificate, " that the SDK
+// adds after all middleware has run. What remains reads
+// "DescribeCertificate: AccessDeniedException: AWS's message". It also works on
+// an error that was wrapped since, and returns any other error as it is.
+func Clean(err error) error {
+	op, ok := errors.AsType[*smithy.OperationError](err)
+	if !ok || op.Err == nil {
+		return err
+	}
+	return &cleaned{text: strings.Replace(err.Error(), op.Error(), op.Err.Error(), 1), cause: err}
+}
+
+type cleaned struct {
+	text  string
+	cause error
+}
+
+func (c *cleaned) Error() string { return c.text }
+func (c *cleaned) Unwrap() error { return c.cause }
+
+// Code returns AWS's error code for the call itself. It is empty if AWS gave
+// none, and for a failure to get credentials.
+func Code(err error) string {
+	f, ok := errors.AsType[*failure](err)
+	if !ok {
+		return ""
+	}
+	return f.code
+}
+
+// Transient reports whether a failure passes by itself: throttling, a fault of
+// AWS or the network, a time-out, or expired credentials.
+func Transient(err error) bool {
+	f, ok := errors.AsType[*failure](err)
+	return ok && f.transient
+}
+
+// Ambiguous reports whether AWS may have applied a call that failed: a fault of
+// AWS, or a request that was sent and got no readable answer.
+func Ambiguous(err error) bool {
+	f, ok := errors.AsType[*failure](err)
+	return ok && f.ambiguous
+}

@@ -1,0 +1,236 @@
+// Package awsclient turns the config of a managed resource into AWS SDK clients.
+// Their calls are paced and measured, and fail with the same text on every pass.
+package awsclient
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/acm"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"github.com/prometheus/client_golang/prometheus"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+)
+
+// idleLimit is how long an unused session is kept, at least.
+const idleLimit = time.Hour
+
+// A SecretReader reads Secrets. Callers must not modify what it returns.
+type SecretReader interface {
+	Get(ctx context.Context, name types.NamespacedName) (*corev1.Secret, error)
+}
+
+// Options configure a Factory. Configs and Secrets are required.
+type Options struct {
+	// Configs reads both kinds of config. It is asked on every reconcile.
+	Configs client.Reader
+	// Secrets is asked on every reconcile too.
+	Secrets SecretReader
+	// Log gets the request IDs of writes and failures, at debug level.
+	Log logging.Logger
+	// Metrics is where the call metrics are registered.
+	Metrics prometheus.Registerer
+	// Clock expires caches and ends back-offs. Pacing and signing use real time.
+	Clock clock.PassiveClock
+	// QuotaShare is the share of AWS's rates to use. Zero turns pacing off.
+	QuotaShare float64
+	// Version goes into the user agent.
+	Version string
+	// Getenv reads the pod's environment. Nil means os.Getenv.
+	Getenv func(string) string
+}
+
+// A Session is the clients of one config in one region. It is shared: do not
+// modify it.
+type Session struct {
+	// ID changes whenever the config, its Secret's content or the region do. It
+	// is stable across restarts and reveals nothing of the Secret.
+	ID string
+
+	Region      string
+	Partition   string
+	DefaultTags map[string]string
+
+	ACM *acm.Client
+	EKS *eks.Client
+	EC2 *ec2.Client
+}
+
+// A Factory makes sessions and keeps them while they are in use.
+type Factory struct {
+	opts           Options
+	endpoint       string
+	http           *http.Client
+	attemptTimeout time.Duration
+	metrics        *metrics
+	pacer          *pacer
+
+	mu         sync.Mutex
+	sessions   map[sessionKey]*cachedSession
+	identities map[string]*identity
+	swept      time.Time
+}
+
+type sessionKey struct {
+	config types.NamespacedName
+	region string
+}
+
+// A cachedSession is a session and what it was made from.
+type cachedSession struct {
+	session    *Session
+	identity   *identity
+	uid        types.UID
+	generation int64
+	secret     []byte
+	used       time.Time
+}
+
+// NewFactory returns a Factory, or an error if the options or the pod's
+// environment are invalid.
+func NewFactory(o Options) (*Factory, error) {
+	if o.Configs == nil || o.Secrets == nil {
+		return nil, errors.New("a config reader and a Secret reader are required")
+	}
+	if valid := o.QuotaShare >= 0 && o.QuotaShare <= 1; !valid {
+		return nil, fmt.Errorf("the quota share must be between 0 and 1, not %v", o.QuotaShare)
+	}
+	if o.Log == nil {
+		o.Log = logging.NewNopLogger()
+	}
+	if o.Metrics == nil {
+		o.Metrics = prometheus.NewRegistry()
+	}
+	if o.Clock == nil {
+		o.Clock = clock.RealClock{}
+	}
+	if o.Getenv == nil {
+		o.Getenv = os.Getenv
+	}
+
+	endpoint, err := defaultEndpoint(o.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	httpClient, err := newHTTPClient(o.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	m, err := newMetrics(o.Metrics)
+	if err != nil {
+		return nil, err
+	}
+	return &Factory{
+		opts:           o,
+		endpoint:       endpoint,
+		http:           httpClient,
+		attemptTimeout: attemptTimeout,
+		metrics:        m,
+		pacer:          newPacer(o.QuotaShare),
+		sessions:       map[sessionKey]*cachedSession{},
+		identities:     map[string]*identity{},
+		swept:          o.Clock.Now(),
+	}, nil
+}
+
+// Session returns the clients for a resource. Its errors are sentences for a
+// condition. It calls AWS only to check allowedAccountIds, once per identity;
+// credentials are fetched by the first call that needs them.
+func (f *Factory) Session(ctx context.Context, mg v1alpha1.Managed) (*Session, error) {
+	cfg, err := f.readConfig(ctx, mg)
+	if err != nil {
+		return nil, err
+	}
+	s, err := f.session(ctx, cfg, mg.GetRegion())
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", cfg, err)
+	}
+	return s, nil
+}
+
+func (f *Factory) session(ctx context.Context, cfg *config, region string) (*Session, error) {
+	secret, err := f.readSecret(ctx, cfg.secretRef())
+	if err != nil {
+		return nil, err
+	}
+	c, err := f.lookUp(cfg, secret, region)
+	if err != nil {
+		return nil, err
+	}
+	if allowed := cfg.AllowedAccountIDs; len(allowed) > 0 {
+		account, err := c.identity.account.get(ctx, region)
+		if err != nil {
+			return nil, fmt.Errorf("cannot check spec.allowedAccountIds: %w", err)
+		}
+		if !slices.Contains(allowed, account) {
+			return nil, fmt.Errorf("the credentials belong to account %s, which is not in spec.allowedAccountIds; correct the credentials or add the account", account)
+		}
+	}
+	return c.session, nil
+}
+
+// lookUp returns the cached session, or a new one if its inputs have changed.
+func (f *Factory) lookUp(cfg *config, secret []byte, region string) (*cachedSession, error) {
+	now := f.opts.Clock.Now()
+	key := sessionKey{config: cfg.name, region: region}
+
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	defer f.sweep(now)
+
+	c := f.sessions[key]
+	if c == nil || c.uid != cfg.uid || c.generation != cfg.generation || !bytes.Equal(c.secret, secret) {
+		id, err := f.identityOf(cfg, secret, partitionOf(region))
+		if err != nil {
+			return nil, err
+		}
+		c = &cachedSession{session: f.newSession(cfg, id, secret, region), identity: id, uid: cfg.uid, generation: cfg.generation, secret: secret}
+		f.sessions[key] = c
+	}
+	c.used = now
+	return c, nil
+}
+
+func (f *Factory) newSession(cfg *config, id *identity, secret []byte, region string) *Session {
+	c := &caller{factory: f, identity: id, region: region, config: cfg.String()}
+	return &Session{
+		ID:          digest(cfg.name.Namespace, cfg.name.Name, cfg.uid, cfg.generation, region, id.key, secret),
+		Region:      region,
+		Partition:   partitionOf(region),
+		DefaultTags: cfg.defaultTags(),
+		ACM:         c.acm(),
+		EKS:         c.eks(),
+		EC2:         c.ec2(),
+	}
+}
+
+// sweep drops idle sessions, and the identities that no session needs.
+func (f *Factory) sweep(now time.Time) {
+	if now.Sub(f.swept) < idleLimit {
+		return
+	}
+	f.swept = now
+	maps.DeleteFunc(f.sessions, func(_ sessionKey, c *cachedSession) bool { return now.Sub(c.used) > idleLimit })
+	clear(f.identities)
+	for _, c := range f.sessions {
+		for id := c.identity; id != nil; id = id.parent {
+			f.identities[id.key] = id
+		}
+	}
+	f.pacer.sweep()
+}

@@ -1,0 +1,165 @@
+package awsclient
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http/httptrace"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	awsmiddleware "github.com/aws/aws-sdk-go-v2/aws/middleware"
+	"github.com/aws/smithy-go/middleware"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
+)
+
+const (
+	attemptTimeout = 15 * time.Second
+	// accountWait is how long a call waits to learn whose quota it uses.
+	accountWait = 2 * time.Second
+)
+
+type requestIDKey struct{}
+
+// WithRequestID returns a context that records AWS's request IDs, and a function
+// that returns the ID of the last write made with it, or of the last read while
+// there was no write. The ID is empty if AWS did not answer.
+func WithRequestID(ctx context.Context) (context.Context, func() string) {
+	ids := &requestIDs{}
+	return context.WithValue(ctx, requestIDKey{}, ids), func() string {
+		return *cmp.Or(ids.write.Load(), ids.read.Load(), new(string))
+	}
+}
+
+type requestIDs struct {
+	read, write atomic.Pointer[string]
+}
+
+func recordRequestID(ctx context.Context, operation, id string) {
+	ids, ok := ctx.Value(requestIDKey{}).(*requestIDs)
+	switch {
+	case !ok:
+	case isRead(operation):
+		ids.read.Store(&id)
+	default:
+		ids.write.Store(&id)
+	}
+}
+
+func isRead(operation string) bool {
+	return strings.HasPrefix(operation, "Describe") || strings.HasPrefix(operation, "List") || strings.HasPrefix(operation, "Get")
+}
+
+func (c *caller) apiOptions(service string) []func(*middleware.Stack) error {
+	outer := middleware.InitializeMiddlewareFunc("SteadyError", nameFailure)
+	inner := &attempt{caller: c, service: service}
+	return []func(*middleware.Stack) error{
+		awsmiddleware.AddUserAgentKeyValue(productName, cmp.Or(c.factory.opts.Version, "dev")),
+		func(s *middleware.Stack) error { return s.Initialize.Add(outer, middleware.Before) },
+		// Here the credentials are known to exist, so a config that only names
+		// another's role cannot use up that account's quota. And the signature is
+		// made after the wait.
+		func(s *middleware.Stack) error { return s.Finalize.Insert(inner, "Signing", middleware.Before) },
+	}
+}
+
+// nameFailure strips what the SDK's layers added to an error, and puts the
+// operation in front.
+func nameFailure(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+	out, metadata, err := next.HandleInitialize(ctx, in)
+	if err == nil {
+		return out, metadata, nil
+	}
+	f, ok := errors.AsType[*failure](err)
+	if !ok {
+		f = classify(err, "", false)
+	}
+	named := *f
+	named.text = middleware.GetOperationName(ctx) + ": " + f.text
+	return out, metadata, &named
+}
+
+// An attempt paces, bounds, measures and logs each request to a service.
+type attempt struct {
+	*caller
+	service string
+}
+
+// ID implements middleware.FinalizeMiddleware.
+func (*attempt) ID() string { return "SteadyAttempt" }
+
+// HandleFinalize implements middleware.FinalizeMiddleware.
+func (a *attempt) HandleFinalize(ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler) (middleware.FinalizeOutput, middleware.Metadata, error) {
+	req, ok := in.Request.(*smithyhttp.Request)
+	if !ok {
+		return middleware.FinalizeOutput{}, middleware.Metadata{}, fmt.Errorf("unexpected request type %T", in.Request)
+	}
+	operation := middleware.GetOperationName(ctx)
+	if err := a.pace(ctx, operation); err != nil {
+		f := classify(err, "", false)
+		f.text += " while waiting for a turn within AWS's rate quota"
+		return middleware.FinalizeOutput{}, middleware.Metadata{}, f
+	}
+
+	// Until there is a connection, AWS cannot have seen the request.
+	var connected atomic.Bool
+	sendCtx, cancel := context.WithTimeout(ctx, a.factory.attemptTimeout)
+	defer cancel()
+	sendCtx = httptrace.WithClientTrace(sendCtx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+
+	start := time.Now()
+	out, metadata, err := next.HandleFinalize(sendCtx, in)
+	elapsed := time.Since(start)
+
+	requestID, _ := awsmiddleware.GetRequestIDMetadata(metadata)
+	recordRequestID(ctx, operation, requestID)
+	if err == nil {
+		a.factory.metrics.observe(a.service, operation, resultSuccess, elapsed)
+		if !isRead(operation) {
+			a.factory.opts.Log.Debug("Called AWS", a.logFields(operation, requestID)...)
+		}
+		return out, metadata, nil
+	}
+
+	f := classify(err, req.URL.Host, connected.Load()).without(requestID, req.Header.Get("X-Amz-Security-Token"))
+	f.retry = f.transient && isRead(operation) && ctx.Err() == nil
+	if isExpiry(f.code) && a.identity.credentials != nil {
+		a.identity.credentials.revoke()
+	}
+	result := resultError
+	if f.throttled {
+		result = resultThrottled
+	}
+	a.factory.metrics.observe(a.service, operation, result, elapsed)
+	a.factory.opts.Log.Debug("AWS call failed", append(a.logFields(operation, requestID), "error", f.text)...)
+	return out, metadata, f
+}
+
+func (a *attempt) logFields(operation, requestID string) []any {
+	return []any{"service", a.service, "operation", operation, "region", a.region, "requestID", requestID}
+}
+
+// pace waits for a call's turn. STS is not paced: it is called once an hour.
+func (a *attempt) pace(ctx context.Context, operation string) error {
+	if a.service == serviceSTS || a.factory.pacer.share == 0 {
+		return nil
+	}
+	return a.factory.pacer.wait(ctx, quotaKey{account: a.account(ctx), region: a.region, service: a.service, operation: operation})
+}
+
+// account returns whose quota a call uses. While STS cannot tell, the identity
+// counts as an account of its own, and calls do not wait for further tries.
+func (a *attempt) account(ctx context.Context) string {
+	account, pending, err := a.identity.account.poll(a.region)
+	if pending != nil && err == nil {
+		ctx, cancel := context.WithTimeout(ctx, accountWait)
+		defer cancel()
+		account, err = a.identity.account.get(ctx, a.region)
+	}
+	if err != nil {
+		return a.identity.key
+	}
+	return account
+}
