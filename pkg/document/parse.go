@@ -35,7 +35,8 @@ func wrongRoot(line int, root kind) *problem {
 	what := "a single value"
 	if root == kindNull {
 		what = "null"
-	} else if root == kindList {
+	}
+	if root == kindList {
 		what = "a list"
 	}
 	return &problem{line: line, refused: true, reason: "the document is " + what + ", not a mapping of keys to values; write {} to clear the configuration"}
