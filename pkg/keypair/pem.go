@@ -19,8 +19,9 @@ var (
 	boundary = regexp.MustCompile(`-----(BEGIN|END) ([A-Z0-9 #]{1,40})-----`)
 
 	// strayContent matches what is left of a block when neither boundary is
-	// intact: the start of base64 DER, or a boundary with the wrong dashes.
-	strayContent = regexp.MustCompile(`\bM[HI][A-Za-z0-9+/]{58}|(BEGIN|END) (CERTIFICATE|[A-Z ]*PRIVATE KEY)\p{Pd}`)
+	// intact: the start of base64 DER, or a boundary that is cut off or has
+	// the wrong dashes.
+	strayContent = regexp.MustCompile(`\bM[HI][A-Za-z0-9+/]{58}|--(BEGIN|END)|(BEGIN|END) (CERTIFICATE|[A-Z ]*PRIVATE KEY)\p{Pd}`)
 
 	legacyEncryption = regexp.MustCompile(`Proc-Type:\s*4,\s*ENCRYPTED`)
 )
