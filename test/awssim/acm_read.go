@@ -1,0 +1,212 @@
+package awssim
+
+import (
+	"cmp"
+	"crypto/x509"
+	"slices"
+	"strings"
+	"time"
+)
+
+var (
+	// keyUsageNames are in the order of x509.KeyUsage's bits.
+	keyUsageNames = []string{
+		"DIGITAL_SIGNATURE", "NON_REPUDIATION", "KEY_ENCIPHERMENT", "DATA_ENCIPHERMENT", "KEY_AGREEMENT",
+		"CERTIFICATE_SIGNING", "CRL_SIGNING", "ENCIPHER_ONLY", "DECIPHER_ONLY",
+	}
+	extendedUsageNames = map[x509.ExtKeyUsage]string{
+		x509.ExtKeyUsageAny:             "ANY",
+		x509.ExtKeyUsageServerAuth:      "TLS_WEB_SERVER_AUTHENTICATION",
+		x509.ExtKeyUsageClientAuth:      "TLS_WEB_CLIENT_AUTHENTICATION",
+		x509.ExtKeyUsageCodeSigning:     "CODE_SIGNING",
+		x509.ExtKeyUsageEmailProtection: "EMAIL_PROTECTION",
+	}
+	certificateListing = listing{"MaxItems", "NextToken", 1, 1000, codeValidation, "InvalidArgsException"}
+)
+
+func (v *certificateView) usages() (x509.KeyUsage, []x509.ExtKeyUsage) {
+	switch {
+	case v.material == nil:
+		return 0, nil
+	case v.material.imported != nil:
+		return v.material.imported.KeyUsage, v.material.imported.ExtKeyUsage
+	default:
+		return v.issuedUsages()
+	}
+}
+
+func (v *certificateView) usageNames() (names, extendedNames []string) {
+	usage, extended := v.usages()
+	for bit, name := range keyUsageNames {
+		if usage&(1<<bit) != 0 {
+			names = append(names, name)
+		}
+	}
+	return names, listOf(extended, func(u x509.ExtKeyUsage) string { return cmp.Or(extendedUsageNames[u], "CUSTOM") })
+}
+
+// shuffledNames changes the order with every read, since ACM's is not stable.
+func (q *request) shuffledNames(v *certificateView) []string {
+	names := slices.Clone(v.Names)
+	if q.acm.byARN[v.ARN].reads%2 == 0 {
+		slices.Reverse(names)
+	}
+	return names
+}
+
+// common returns the members that a summary and a description share.
+func (v *certificateView) common(now time.Time) object {
+	return object{
+		"CertificateArn": v.ARN, "DomainName": v.DomainName, "Status": v.Status, "Type": v.Type,
+		"KeyAlgorithm":             strings.ReplaceAll(v.KeyAlgorithm, "_", "-"),
+		"CertificateKeyPairOrigin": v.KeyPairOrigin, "ManagedBy": v.ManagedBy,
+		"RootHierarchyType": v.RootHierarchyType, "CertificateUsage": v.CertificateUsage,
+		"RenewalEligibility": choose(v.eligible(now), "ELIGIBLE", "INELIGIBLE"),
+		"CreatedAt":          v.CreatedAt, "NotBefore": v.NotBefore, "NotAfter": v.NotAfter, "RevokedAt": v.RevokedAt,
+		choose(v.Type == Imported, "ImportedAt", "IssuedAt"): v.IssuedAt,
+	}
+}
+
+func (q *request) describeCertificate(v *certificateView) (any, *apiError) {
+	names := q.shuffledNames(v)
+	named := func(name string) object { return object{"Name": name} }
+	usages, extended := v.usageNames()
+	o := v.common(q.now)
+	o["SubjectAlternativeNames"], o["Subject"] = names, "CN="+v.DomainName
+	o["Serial"], o["FailureReason"], o["CertificateAuthorityArn"] = v.Serial, v.FailureReason, v.CertificateAuthorityARN
+	o["InUseBy"] = append([]string{}, v.InUseBy...)
+	o["KeyUsages"], o["ExtendedKeyUsages"] = listOf(usages, named), listOf(extended, named)
+	o["Options"] = object{
+		"Export": choose(v.Exportable, enabled, disabled),
+		"CertificateTransparencyLoggingPreference": choose(v.Type == Imported || v.RootHierarchyType != "", disabled, enabled),
+	}
+	validations := func(method, status string) []object {
+		if v.Type == Private {
+			return nil
+		}
+		return listOf(names, func(name string) object { return q.validation(v, name, method, status) })
+	}
+	o["DomainValidationOptions"] = validations(v.ValidationMethod, v.validationStatus())
+	if v.material != nil {
+		o["Issuer"] = choose(v.Type == Public, "Amazon", "Simulated Issuing CA")
+	}
+	if !v.RevokedAt.IsZero() {
+		o["RevocationReason"] = "UNSPECIFIED"
+	}
+	if r := v.Renewal; r.Status != "" {
+		o["RenewalSummary"] = object{
+			"RenewalStatus": r.Status, "RenewalStatusReason": r.Reason, "UpdatedAt": r.UpdatedAt,
+			"DomainValidationOptions": validations(v.ValidationMethod, choose(r.Status == statusRenewing, statusSuccess, r.Status)),
+		}
+	}
+	if m := v.Migration; m.Status != "" {
+		o["UpdateSummary"] = object{
+			"Type": "DOMAIN_VALIDATION_METHOD", "Status": m.Status, "RequestedAt": m.RequestedAt, "UpdatedAt": m.UpdatedAt,
+			"DomainValidationMethodUpdateSummary": object{"From": methodEmail, "To": methodDNS},
+		}
+	}
+	return object{"Certificate": o}, nil
+}
+
+func (v *certificateView) validationStatus() string {
+	switch {
+	case v.material != nil:
+		return statusSuccess
+	case v.Status == statusPending:
+		return statusPending
+	default:
+		return statusFailed
+	}
+}
+
+func (q *request) validation(v *certificateView, name, method, status string) object {
+	o := object{"DomainName": name, "ValidationMethod": method}
+	if v.Type == Imported || slices.Index(v.Names, name) >= v.records {
+		return o
+	}
+	base := strings.TrimPrefix(name, "*.")
+	o["ValidationStatus"], o["ValidationDomain"] = status, cmp.Or(v.ValidationDomains[name], name)
+	if method == methodEmail {
+		domain := cmp.Or(v.ValidationDomains[name], base)
+		o["ValidationEmails"] = listOf([]string{"admin", "administrator", "hostmaster", "postmaster", "webmaster"},
+			func(box string) string { return box + "@" + domain })
+	}
+	if method == methodDNS || v.Migration.Status == statusMoving && !q.s.behavior.ACM.HideMigrationRecords {
+		// A record belongs to the account and the name, and a wildcard shares its parent's.
+		hash := digest([]byte(q.account + base))
+		o["ResourceRecord"] = object{"Name": "_" + hash[:32] + "." + base + ".", "Type": "CNAME", "Value": "_" + hash[32:] + ".simulated.acm-validations.aws."}
+	}
+	return o
+}
+
+type certificateFilter struct {
+	keyTypes, origins, roots, statuses []string
+	usages, extendedUsages             []string
+	export, managedBy                  string
+}
+
+// selects ignores the status, which may change by being read.
+func (f *certificateFilter) selects(v *certificateView) bool {
+	if f.keyTypes == nil && (v.DomainName == "" || v.KeyAlgorithm != rsa2048 && v.KeyAlgorithm != "RSA_1024") {
+		return false
+	}
+	if f.usages != nil || f.extendedUsages != nil {
+		usages, extended := v.usageNames()
+		if !overlaps(f.usages, usages) || !overlaps(f.extendedUsages, extended) {
+			return false
+		}
+	}
+	return allows(f.keyTypes, v.KeyAlgorithm) &&
+		choose(f.origins == nil, v.KeyPairOrigin != originACME, slices.Contains(f.origins, v.KeyPairOrigin)) &&
+		choose(f.roots == nil, v.RootHierarchyType == "", slices.Contains(f.roots, v.RootHierarchyType)) &&
+		(f.export == "" || f.export == choose(v.Exportable, enabled, disabled)) &&
+		(f.managedBy == "" || f.managedBy == v.ManagedBy)
+}
+
+func allows(filter []string, value string) bool {
+	return filter == nil || slices.Contains(filter, value)
+}
+
+func overlaps(filter, values []string) bool {
+	return allows(filter, "ANY") || slices.ContainsFunc(values, func(v string) bool { return slices.Contains(filter, v) })
+}
+
+func (q *request) listCertificates() (any, *apiError) {
+	p := q.params
+	if p.has("SortBy") != p.has("SortOrder") {
+		return nil, badRequest("InvalidArgsException", "SortBy and SortOrder must be specified together.")
+	}
+	f := &certificateFilter{
+		keyTypes: p.List("Includes.keyTypes"), origins: p.List("CertificateKeyPairOrigins"),
+		roots: p.List("RootHierarchyTypes"), statuses: p.List("CertificateStatuses"),
+		usages: p.List("Includes.keyUsage"), extendedUsages: p.List("Includes.extendedKeyUsage"),
+		export: p["Includes.exportOption"], managedBy: p["Includes.managedBy"],
+	}
+	all, descending := q.acm.ordered, p["SortOrder"] == "DESCENDING"
+	if descending {
+		all = slices.Clone(all)
+		slices.Reverse(all)
+	}
+	page, next, err := paginate(q, certificateListing, all, descending, func(c *certificate) string { return c.rank }, func(c *certificate) object {
+		if !f.selects(&c.certificateView) {
+			return nil
+		}
+		if v := q.readCertificate(c); v != nil && allows(f.statuses, v.Status) {
+			return q.summary(v)
+		}
+		return nil
+	})
+	return object{"CertificateSummaryList": page, "NextToken": next}, err
+}
+
+func (q *request) summary(v *certificateView) object {
+	names := q.shuffledNames(v)
+	o := v.common(q.now)
+	o["SubjectAlternativeNameSummaries"], o["HasAdditionalSubjectAlternativeNames"] = names[:min(len(names), 100)], len(names) > 100
+	o["KeyUsages"], o["ExtendedKeyUsages"] = v.usageNames()
+	o["InUse"], o["ExportOption"] = len(v.InUseBy) > 0, choose(v.Exportable, enabled, disabled)
+	if v.Exportable {
+		o["Exported"] = v.Exported
+	}
+	return o
+}

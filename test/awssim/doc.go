@@ -1,0 +1,48 @@
+// Package awssim is a strict HTTP simulator of the ACM, EKS, EC2 and STS calls
+// that the provider makes. It follows AWS's documentation and has not been
+// compared with a real account. Where AWS's behavior is uncertain, [Behavior]
+// has a switch.
+//
+// One loopback endpoint serves every service. The request's signature, which is
+// verified, names the service, region and account:
+//
+//	sim, err := awssim.Start(awssim.Options{Now: clock.Now})
+//	...
+//	defer sim.Close()
+//	client := acm.New(acm.Options{
+//		Region:       "us-east-1",
+//		BaseEndpoint: aws.String(sim.URL()),
+//		Credentials:  credentials.NewStaticCredentialsProvider(awssim.AccessKeyID, awssim.SecretAccessKey, ""),
+//	})
+//
+// # State
+//
+// A [Region] is one account's resources in one region. Its Add methods seed
+// resources, its getters return copies, and its other methods are the acts of a
+// person, a rival or AWS itself. None of them is logged or counts as a read.
+// States and other enumerations are strings, spelled as AWS spells them.
+//
+// # Time
+//
+// Nothing runs in the background: state is derived from [Options.Now] when it is
+// looked at. Whatever takes time in AWS is a [Transition]. By default a
+// transition is shown to one read and is then over, so a frozen clock blocks
+// nothing; left unread, it is over after a minute. Thus the Describe calls that
+// follow a create see an attachment missing, then pending, then available.
+// [Behavior.Duration] and [Behavior.Paces] change the pace, and [Server.Hold]
+// stops a transition until it is released.
+//
+// What waits for a person in AWS waits here too: see
+// [Region.ValidateCertificate] and [Region.AcceptAttachment].
+//
+// # Calls and faults
+//
+// [Server.Calls] and [Server.Count] tell what was asked. A call that is not
+// modelled is refused and listed by [Server.Unmodelled]. [Server.Inject] makes
+// calls fail, [Server.AddHook] runs code around them, and [Behavior.Quotas]
+// turns on AWS's rate limits.
+//
+// Everything is safe for concurrent use. Functions given to Configure, to the
+// Edit methods, in a Behavior or in a catalogue run under the simulator's lock
+// and must not call it; hooks may.
+package awssim
