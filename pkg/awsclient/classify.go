@@ -31,8 +31,10 @@ func classify(err error, host string, sent bool) *failure {
 	switch {
 	case errors.Is(err, context.Canceled):
 		f.text = "cancelled"
-	case isTimeout(err):
+	case isTimeout(err) && host == "":
 		f.text = "timed out"
+	case isTimeout(err):
+		f.text = fmt.Sprintf("no answer from %s in time", host)
 	case is[*smithyhttp.RequestSendError](err):
 		f.text = fmt.Sprintf("cannot reach %s: %s", host, networkCause(err))
 	case status != 0 || is[*smithy.DeserializationError](err):

@@ -51,14 +51,6 @@ func (c *config) secretRef() *xpv2.SecretKeySelector {
 	return nil
 }
 
-func (c *config) defaultTags() map[string]string {
-	tags := make(map[string]string, len(c.DefaultTags))
-	for k, v := range c.DefaultTags {
-		tags[k] = string(v)
-	}
-	return tags
-}
-
 // readConfig returns the config that a resource names, if the resource may use it.
 func (f *Factory) readConfig(ctx context.Context, mg v1alpha1.Managed) (*config, error) {
 	ref := mg.GetProviderConfigReference()

@@ -65,6 +65,12 @@ type cleaned struct {
 func (c *cleaned) Error() string { return c.text }
 func (c *cleaned) Unwrap() error { return c.cause }
 
+// IsCallError reports whether an error comes from a call of a session's clients,
+// be it from AWS, the network or the credentials.
+func IsCallError(err error) bool {
+	return is[*failure](err)
+}
+
 // Code returns AWS's error code for the call itself. It is empty if AWS gave
 // none, and for a failure to get credentials.
 func Code(err error) string {

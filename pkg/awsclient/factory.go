@@ -212,7 +212,7 @@ func (f *Factory) newSession(cfg *config, id *identity, secret []byte, region st
 		ID:          digest(cfg.name.Namespace, cfg.name.Name, cfg.uid, cfg.generation, region, id.key, secret),
 		Region:      region,
 		Partition:   partitionOf(region),
-		DefaultTags: cfg.defaultTags(),
+		DefaultTags: maps.Clone(cfg.DefaultTags),
 		ACM:         c.acm(),
 		EKS:         c.eks(),
 		EC2:         c.ec2(),

@@ -75,7 +75,7 @@ func (f *Factory) share(key string, parent *identity, endpoint string, src sourc
 			return creds, forever, err
 		}
 		// The floor keeps a wrong clock from causing an STS call for every call.
-		return creds, max(time.Until(creds.Expires), time.Minute), err
+		return creds, max(creds.Expires.Sub(f.opts.Clock.Now()), time.Minute), err
 	})
 	id.account = newLease(f.opts.Clock, func(ctx context.Context, region string) (string, time.Duration, error) {
 		if role, err := arn.Parse(src.role); err == nil {
