@@ -19,7 +19,7 @@ func (c *catalog) answer(d *dependent, q Query) Result {
 	results = append(results, c.fromIDs(q))
 
 	winner := results[0]
-	losers := slices.DeleteFunc(results[1:], func(r Result) bool { return len(r.Values) == 0 || slices.Equal(r.Values, winner.Values) })
+	losers := slices.DeleteFunc(results[1:], func(r Result) bool { return len(r.Values) == 0 || slices.EqualFunc(r.Values, winner.Values, c.same) })
 	if winner.Problem == nil && len(losers) > 0 {
 		winner.Disagreement = disagreement(winner, losers)
 	}
@@ -93,7 +93,9 @@ func (c *catalog) fromSelector(s *search, q Query) Result {
 	}
 	r.Targets = targetsOf(c.find(s))
 	values := valuesOf(r.Targets)
-	live := slices.IndexFunc(values, func(v string) bool { return slices.Contains(q.Live, v) })
+	live := slices.IndexFunc(values, func(v string) bool {
+		return slices.ContainsFunc(q.Live, func(l string) bool { return c.same(l, v) })
+	})
 
 	switch {
 	case len(r.Targets) == 0:

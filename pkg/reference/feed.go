@@ -164,34 +164,54 @@ func (f *feed) nextLook() (time.Time, bool) {
 
 // followWithRetries returns when the kind is missing or forbidden, or ctx ends.
 func (f *feed) followWithRetries(ctx context.Context) {
-	var failingSince time.Time
+	var (
+		everListed               bool
+		failingSince, doubtUntil time.Time
+	)
 	for retry := firstRetry; ; retry = min(2*retry, f.pace.recheck) {
 		began := time.Now()
 		f.catalog.update(func() { f.looked, f.asked = began, false })
 		listed, err := f.follow(ctx)
-		switch {
-		case ctx.Err() != nil:
+		if ctx.Err() != nil {
 			return
-		case errors.Is(err, errNotInstalled):
-			f.publish(notInstalled, "", store{})
-			return
-		case apierrors.IsForbidden(err) && !errors.Is(err, errDiscovery):
-			f.publish(forbidden, "", store{})
-			return
+		}
+		now := time.Now()
+		if listed || failingSince.IsZero() {
+			failingSince = now
+		}
+		if listed {
+			everListed, doubtUntil = true, time.Time{}
+			if now.Sub(began) > f.pace.recheck {
+				retry = firstRetry
+			}
 		}
 
-		f.log.Debug("Cannot follow a referenced kind", "error", err)
-		if listed || failingSince.IsZero() {
-			failingSince = time.Now()
+		if s := stateAfter(err); s == failed {
+			f.log.Debug("Cannot follow a referenced kind", "error", err)
+			f.fail(err, now.Sub(failingSince))
+			// An API server that is starting answers before it has read its
+			// roles and CRDs, so a denial just after an outage proves nothing.
+			if everListed && !apierrors.IsNotFound(err) {
+				doubtUntil = now.Add(f.pace.patience)
+			}
+		} else if !now.Before(doubtUntil) {
+			f.publish(s, "", store{})
+			return
 		}
-		if listed && time.Since(began) > f.pace.recheck {
-			retry = firstRetry
-		}
-		f.fail(err, time.Since(failingSince))
 		if !sleep(ctx, retry) {
 			return
 		}
 	}
+}
+
+func stateAfter(err error) state {
+	switch {
+	case errors.Is(err, errNotInstalled):
+		return notInstalled
+	case apierrors.IsForbidden(err) && !errors.Is(err, errDiscovery):
+		return forbidden
+	}
+	return failed
 }
 
 // follow lists the kind and applies its changes until something goes wrong. It

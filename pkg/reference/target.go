@@ -2,6 +2,7 @@ package reference
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -37,9 +38,17 @@ var table = []row{
 	{Subnet, "ec2", "subnets", ec2ID("subnet"), externalName, field("status", "subnetID")},
 	{VPC, "ec2", "vpcs", ec2ID("vpc"), externalName, field("status", "vpcID")},
 	{TransitGateway, "ec2", "transitgateways", ec2ID("tgw"), externalName, field("status", "transitGatewayID")},
-	{Cluster, "eks", "clusters", regexp.MustCompile(`^[0-9A-Za-z][\w-]{0,99}$`), onceCreated(externalName, crossplaneARN), onceCreated(field("spec", "name"), ackARN)},
-	{Role, "iam", "roles", regexp.MustCompile(`^arn:[a-z-]+:iam::\d{12}:role/[!-~]{1,576}$`), crossplaneARN, ackARN},
-	{CertificateAuthority, "acmpca", "certificateauthorities", regexp.MustCompile(`^arn:[a-z-]+:acm-pca:[a-z0-9-]+:\d{12}:certificate-authority/[\w-]{1,64}$`), externalName, ackARN},
+	{Cluster, "eks", "clusters", clusterName, onceCreated(externalName, crossplaneARN), onceCreated(field("spec", "name"), ackARN)},
+	{Role, "iam", "roles", regexp.MustCompile(`^arn:[a-z-]+:iam::\d{12}:role/\S{1,576}$`), crossplaneARN, ackARN},
+	{CertificateAuthority, "acmpca", "certificateauthorities", regexp.MustCompile(`^arn:[a-z-]+:acm-pca:[a-z0-9-]+:\d{12}:certificate-authority/[\w-]{1,256}$`), externalName, ackARN},
+}
+
+// A cluster may be given by its ARN, which ends with its name.
+var clusterName = regexp.MustCompile(`^(arn:[a-z-]+:eks:[a-z0-9-]+:\d{12}:cluster/)?[0-9A-Za-z][\w-]{0,99}$`)
+
+// same reports whether two values identify the same AWS resource.
+func (r row) same(a, b string) bool {
+	return a == b || r.target == Cluster && (strings.HasSuffix(a, "/"+b) || strings.HasSuffix(b, "/"+a))
 }
 
 func ec2ID(prefix string) *regexp.Regexp {
