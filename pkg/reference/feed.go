@@ -44,7 +44,11 @@ type pace struct {
 	wait time.Duration
 }
 
-const firstRetry = 100 * time.Millisecond
+// The bounds of the back-off after a failure.
+const (
+	firstRetry   = 100 * time.Millisecond
+	longestRetry = 10 * time.Second
+)
 
 func newPace(recheck time.Duration) pace {
 	return pace{
@@ -168,7 +172,7 @@ func (f *feed) followWithRetries(ctx context.Context) {
 		everListed               bool
 		failingSince, doubtUntil time.Time
 	)
-	for retry := firstRetry; ; retry = min(2*retry, f.pace.recheck) {
+	for retry := firstRetry; ; retry = min(2*retry, f.pace.recheck, longestRetry) {
 		began := time.Now()
 		f.catalog.update(func() { f.looked, f.asked = began, false })
 		listed, err := f.follow(ctx)
