@@ -201,12 +201,7 @@ func (r *Region) settleCertificate(c *certificate) {
 		return
 	}
 	now := r.s.now()
-	if r.s.behavior.ACM.AutoRenew && c.progress.end == nil && c.Renewal.Reason == "" && c.Renewal.Status != statusPending {
-		if due := c.NotAfter.Add(-choose(c.Type == Private, 60*day, 45*day)); !now.Before(due) && c.eligible(due) {
-			r.startRenewal(c, due)
-			r.s.advance(&c.progress, c.ARN)
-		}
-	}
+	r.renewWhenDue(c, now)
 	if lapse := c.Migration.RequestedAt.Add(validationWindow); c.Migration.Status == statusMoving && !now.Before(lapse) {
 		c.Migration.Status, c.Migration.UpdatedAt = statusFailed, lapse
 	}
@@ -220,6 +215,17 @@ func (r *Region) settleCertificate(c *certificate) {
 		if c.renewing() {
 			c.Renewal.Status, c.Renewal.UpdatedAt = statusFailed, c.NotAfter
 		}
+	}
+}
+
+func (r *Region) renewWhenDue(c *certificate, now time.Time) {
+	for r.s.behavior.ACM.AutoRenew && c.progress.end == nil && c.Renewal.Reason == "" && c.Renewal.Status != statusPending {
+		due := c.NotAfter.Add(-choose(c.Type == Private, 60*day, 45*day))
+		if now.Before(due) || !c.eligible(due) {
+			return
+		}
+		r.startRenewal(c, due)
+		r.s.advance(&c.progress, c.ARN)
 	}
 }
 
