@@ -114,9 +114,9 @@ func (c *Certificate) validity(from time.Time) (notBefore, notAfter time.Time) {
 		from = from.UTC().Truncate(time.Second)
 		return from.Add(-time.Hour), from.Add(395 * day)
 	}
-	days := cmp.Or(map[string]time.Duration{rootN2: 395, rootN2SFG2: 98}[c.RootHierarchyType], 198)
+	days := cmp.Or(map[string]int{rootN2: 395, rootN2SFG2: 98}[c.RootHierarchyType], 198)
 	from = from.UTC().Truncate(day)
-	return from, from.Add(days*day - time.Second)
+	return from, from.AddDate(0, 0, days).Add(-time.Second)
 }
 
 // certificateView is all that a reader can learn of a certificate.
