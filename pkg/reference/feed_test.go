@@ -63,7 +63,8 @@ func TestRBACComesAndGoes(t *testing.T) {
 			create(t, targets.Object(gateway, "third-"+verb, label("upjet-only"), id(gateway, 3)))
 			bystander.gets(t, id(gateway, 3))
 
-			f.allow(t, withOnly(targets.ACK, verb))
+			// While it may watch, its copy stays whole, so it is watch that must go.
+			f.allow(t, withOnly(targets.ACK, "list"))
 			for _, a := range []*asker{selector, hidden, bystander} {
 				a.fails(t, v1alpha1.ReasonReferenceForbidden, rule)
 			}
