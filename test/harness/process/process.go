@@ -92,7 +92,7 @@ func (p *Process) WaitUntil(ctx context.Context, ready func(context.Context) err
 }
 
 // TempDir makes a directory that is removed when remove is called, or else when
-// this process ends.
+// this process ends. Keep hold of remove for as long as the directory is needed.
 func TempDir(pattern string) (dir string, remove func(), err error) {
 	dir, err = os.MkdirTemp("", pattern)
 	if err != nil {
