@@ -1,0 +1,48 @@
+// Package harness runs the real controllers against a real API server and the AWS
+// simulator, so that a test reads like a user's story:
+//
+//	func TestMain(m *testing.M) { harness.Main(m) }
+//
+//	func TestUpgrade(t *testing.T) {
+//		t.Parallel()
+//		w := harness.New(t)
+//		w.AWS.Region("us-east-1").AddCluster(awssim.Cluster{Name: "dev"})
+//
+//		addon := harness.ApplyYAML[*eksv1alpha1.Addon](w, manifest)
+//		addon.Settle()
+//		w.ExpectAWSWrites("CreateAddon")
+//
+//		addon.Edit(func(a *eksv1alpha1.Addon) { a.Spec.ForProvider.AddonVersion = "v1.19.2-eksbuild.1" })
+//		addon.Settle()
+//		w.ExpectAWSWrites("UpdateAddon")
+//	}
+//
+// # Worlds
+//
+// The tests of a package share one control plane. Each has a World: a namespace, a
+// simulator, a clock, a ClusterProviderConfig, and a provider that sees nothing of
+// other worlds. That provider has only the rights that Crossplane grants, and may
+// read other providers' kinds. Of those, upjet's cluster-scoped ones are installed;
+// add others with w.ControlPlane.InstallCRDs, which is safe to repeat.
+//
+// A provider sees a cluster-scoped or foreign object only if its own world applied
+// it, so labels never collide. Cluster-scoped names do: make them with World.Name.
+//
+// # Time
+//
+// AWS and the provider share a frozen clock, while polls come every 100 ms of real
+// time. Wait, WaitFor, Eventually, Polls and ExpectAWSWrites leave the clock alone:
+// use them to show that something happens at once, or not yet. Step moves it.
+// Settle, WaitGone and StepUntil move it for as long as it takes.
+//
+// # Silence
+//
+// Every test ends with World.ExpectSilence, without asking. So finish the story:
+// a change that is still on its way fails the test. A steady hold or refusal is
+// fine. After a failure, the test's output shows the resources, the events, the
+// AWS calls and the provider's log.
+//
+// # Running
+//
+// Run `make control-plane` once. After that, plain `go test` works.
+package harness

@@ -1,0 +1,167 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"os"
+	"path/filepath"
+	goruntime "runtime"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/go-logr/logr"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/binary"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
+	"github.com/provider-aws-steady/provider-aws-steady/test/targets"
+)
+
+// The groups that the providers' roles are bound to.
+const (
+	groupProviders     = "providers"
+	groupTargetReaders = "target-readers"
+)
+
+const minParallel = 6
+
+// A cluster is the control plane that the worlds of a test package share.
+type cluster struct {
+	plane  *controlplane.ControlPlane
+	client client.Client
+	binary func() (string, error)
+	// names maps each clusterName in use to its *World.
+	names sync.Map
+}
+
+// A clusterName identifies a cluster-scoped object.
+type clusterName struct {
+	kind schema.GroupVersionKind
+	name string
+}
+
+func (n clusterName) object() *unstructured.Unstructured {
+	u := &unstructured.Unstructured{}
+	u.SetGroupVersionKind(n.kind)
+	u.SetName(n.name)
+	return u
+}
+
+var sharedCluster = func() (*cluster, error) {
+	return nil, errors.New("the package's TestMain must call harness.Main")
+}
+
+// Main runs a package's tests. Call it from TestMain. The control plane starts
+// when the first test needs it.
+func Main(m *testing.M) {
+	// Each world captures its own provider's log.
+	log.SetLogger(logr.Discard())
+	klog.SetLogger(logr.Discard())
+
+	// A world mostly waits, so more of them than there are cores can run at once.
+	// This is only a default: m.Run reads the command line afterwards.
+	if parallel := flag.Lookup("test.parallel"); !flag.Parsed() && goruntime.GOMAXPROCS(0) < minParallel {
+		_ = parallel.Value.Set(strconv.Itoa(minParallel)) // Any number is valid.
+	}
+
+	var plane *controlplane.ControlPlane
+	sharedCluster = sync.OnceValues(func() (c *cluster, err error) {
+		if plane, err = controlplane.Start(context.Background()); err != nil {
+			return nil, err
+		}
+		return newCluster(context.Background(), plane)
+	})
+	code := m.Run()
+	if plane != nil {
+		plane.Stop()
+	}
+	os.Exit(code)
+}
+
+// BinaryPath returns the real provider binary, which is built once for the test
+// package. Its version is binary.Version.
+func BinaryPath(t testing.TB) string {
+	t.Helper()
+	c, err := sharedCluster()
+	if err != nil {
+		t.Fatal(err)
+	}
+	path, err := c.binary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func newCluster(ctx context.Context, plane *controlplane.ControlPlane) (*cluster, error) {
+	root, err := controlplane.Root()
+	if err != nil {
+		return nil, err
+	}
+	if err := plane.InstallCRDFiles(filepath.Join(root, "package", "crds")); err != nil {
+		return nil, err
+	}
+	if err := plane.InstallCRDs(targets.CRDs()...); err != nil {
+		return nil, err
+	}
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), apis.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	kube, err := client.New(plane.Config(), client.Options{Scheme: scheme})
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range roles() {
+		if err := kube.Create(ctx, o); err != nil {
+			return nil, err
+		}
+	}
+	build := sync.OnceValues(func() (string, error) { return binary.Build(ctx, plane.Dir()) })
+	return &cluster{plane: plane, client: kube, binary: build}, nil
+}
+
+// roles are what Crossplane grants a provider, which does not include deleting
+// its own kinds, and the role that an operator adds for references.
+func roles() []client.Object {
+	ours := []string{"aws" + ourGroups, "acm" + ourGroups, "eks" + ourGroups, "ec2" + ourGroups}
+	provider := []rbacv1.PolicyRule{
+		{APIGroups: ours, Resources: []string{"*"}, Verbs: []string{"get", "list", "watch", "create", "update", "patch"}},
+		{APIGroups: []string{"", "coordination.k8s.io"}, Resources: []string{"secrets", "configmaps", "events", "leases"}, Verbs: []string{"*"}},
+	}
+	var reader []rbacv1.PolicyRule
+	for _, peer := range targets.Peers() {
+		for _, crd := range peer.CRDs() {
+			reader = append(reader, rbacv1.PolicyRule{
+				APIGroups: []string{crd.Spec.Group},
+				Resources: []string{crd.Spec.Names.Plural},
+				Verbs:     []string{"get", "list", "watch"},
+			})
+		}
+	}
+	return []client.Object{
+		&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: groupProviders}, Rules: provider},
+		&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: groupTargetReaders}, Rules: reader},
+		binding(groupProviders, rbacv1.GroupKind, groupProviders),
+		binding(groupTargetReaders, rbacv1.GroupKind, groupTargetReaders),
+	}
+}
+
+func binding(role, subjectKind, subject string) *rbacv1.ClusterRoleBinding {
+	return &rbacv1.ClusterRoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: subject},
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role},
+		Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: subjectKind, Name: subject}},
+	}
+}

@@ -1,0 +1,178 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	apimeta "k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
+	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+)
+
+// pollInterval is the in-process provider's. It passes on the real clock.
+const pollInterval = 100 * time.Millisecond
+
+// Polls waits until each managed resource has been through n further whole
+// reconciles that saw all the test's edits to it. Use it before asserting that
+// something did not happen. It passes over resources that are paused or have a
+// poll-interval annotation.
+func (w *World) Polls(n int) {
+	w.t.Helper()
+	switch {
+	case len(w.polled()) == 0:
+		// Nothing can be counted, so give a provider that wrongly polls the time to.
+		time.Sleep(time.Duration(n) * pollInterval)
+	case w.provider != nil:
+		w.pollsInProcess(n)
+	case w.hasProvider():
+		w.pollsOfBinaries(n)
+	default:
+		w.t.Fatal("cannot wait for polls: no provider is running")
+	}
+}
+
+// pollsInProcess waits for n+1 beginnings, since the last proves that the one
+// before it has ended.
+func (w *World) pollsInProcess(n int) {
+	w.t.Helper()
+	counter := w.provider.polls
+	counter.reset(w.polled())
+	w.Eventually(func() error {
+		// Each round lists the resources anew, since one may have gone meanwhile.
+		time.Sleep(pollInterval)
+		for _, mg := range w.polled() {
+			if counter.below(mg, n+1) {
+				return fmt.Errorf("%s has not been polled %d more times", describe(mg), n)
+			}
+		}
+		return nil
+	})
+}
+
+// pollsOfBinaries can see only each kind's total, in the metrics.
+func (w *World) pollsOfBinaries(n int) {
+	w.t.Helper()
+	reconciles := func() map[string]int {
+		totals := map[string]int{}
+		for _, s := range w.Metrics("controller_runtime_reconcile_total") {
+			totals[strings.ToLower(s.Labels["controller"])] += int(s.Value)
+		}
+		return totals
+	}
+	before := reconciles()
+	w.Eventually(func() error {
+		missing := map[string]int{}
+		for _, mg := range w.polled() {
+			missing[strings.ToLower(kindOf(mg))] += n + 1
+		}
+		now := reconciles()
+		for kind, count := range missing {
+			for name := range now {
+				if strings.Contains(name, kind) {
+					count -= now[name] - before[name]
+				}
+			}
+			if count > 0 {
+				return fmt.Errorf("each %s has not been polled %d more times", kind, n)
+			}
+		}
+		return nil
+	})
+}
+
+// Managed returns all of the world's managed resources.
+func (w *World) Managed() []v1alpha1.Managed {
+	w.t.Helper()
+	var all []v1alpha1.Managed
+	for _, list := range []client.ObjectList{&acmv1alpha1.CertificateList{}, &eksv1alpha1.AddonList{}, &ec2v1alpha1.TransitGatewayVPCAttachmentList{}} {
+		w.must(w.Client.List(w.ctx, list, client.InNamespace(w.Namespace)))
+		w.must(apimeta.EachListItem(list, func(o runtime.Object) error {
+			all = append(all, o.(v1alpha1.Managed))
+			return nil
+		}))
+	}
+	return all
+}
+
+// polled returns the managed resources that are reconciled at every poll.
+func (w *World) polled() []v1alpha1.Managed {
+	w.t.Helper()
+	var polled []v1alpha1.Managed
+	for _, mg := range w.Managed() {
+		_, ownInterval := mg.GetAnnotations()[meta.AnnotationKeyPollInterval]
+		if !ownInterval && !meta.IsPaused(mg) && len(mg.GetManagementPolicies()) > 0 {
+			polled = append(polled, mg)
+		}
+	}
+	return polled
+}
+
+// A pollCounter counts the reconciles that have begun since a reset, and that saw
+// at least the version of that time.
+type pollCounter struct {
+	mu     sync.Mutex
+	counts map[types.UID]*pollCount
+}
+
+type pollCount struct {
+	version uint64
+	begun   int
+}
+
+func newPollCounter() *pollCounter { return &pollCounter{counts: map[types.UID]*pollCount{}} }
+
+func (p *pollCounter) reset(all []v1alpha1.Managed) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	clear(p.counts)
+	for _, mg := range all {
+		p.counts[mg.GetUID()] = &pollCount{version: versionOf(mg)}
+	}
+}
+
+func (p *pollCounter) begin(o client.Object) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if c := p.counts[o.GetUID()]; c != nil && versionOf(o) >= c.version {
+		c.begun++
+	}
+}
+
+// below reports whether a resource is being counted, and has not reached n.
+func (p *pollCounter) below(mg v1alpha1.Managed, n int) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	c := p.counts[mg.GetUID()]
+	return c != nil && c.begun < n
+}
+
+func versionOf(o client.Object) uint64 {
+	version, _ := strconv.ParseUint(o.GetResourceVersion(), 10, 64) // With etcd it is always a number.
+	return version
+}
+
+// A countingClient sees the one Get with which each reconcile begins.
+type countingClient struct {
+	client.Client
+
+	polls *pollCounter
+}
+
+func (c countingClient) Get(ctx context.Context, key client.ObjectKey, o client.Object, opts ...client.GetOption) error {
+	err := c.Client.Get(ctx, key, o, opts...)
+	if _, managed := o.(v1alpha1.Managed); managed && err == nil {
+		c.polls.begin(o)
+	}
+	return err
+}

@@ -1,0 +1,109 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"maps"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"github.com/go-logr/logr/funcr"
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller"
+)
+
+// An inProcess is a provider that runs inside the test process.
+type inProcess struct {
+	metrics *prometheus.Registry
+	polls   *pollCounter
+	cancel  context.CancelFunc
+	done    chan error
+}
+
+// StartProvider starts the real controllers in this process, with empty caches
+// and metrics. New does so, unless it is given WithoutProvider.
+func (w *World) StartProvider() {
+	w.t.Helper()
+	if w.provider != nil {
+		w.t.Fatal("the provider is running already")
+	}
+	p := &inProcess{metrics: prometheus.NewRegistry(), polls: newPollCounter(), done: make(chan error, 1)}
+	log := funcr.New(func(prefix, args string) { fmt.Fprintln(w.logs, prefix, args) }, funcr.Options{Verbosity: 1})
+	env := maps.Clone(w.env)
+
+	mo, err := controller.ManagerOptions()
+	w.must(err)
+	mo.Logger = log
+	mo.Metrics.BindAddress = "0"
+	mo.HealthProbeBindAddress = "0"
+	mo.Controller.SkipNameValidation = new(true)
+	newClient := mo.NewClient
+	if newClient == nil {
+		newClient = client.New
+	}
+	mo.NewClient = func(config *rest.Config, o client.Options) (client.Client, error) {
+		c, err := newClient(config, o)
+		return countingClient{Client: c, polls: p.polls}, err
+	}
+	mgr, err := manager.New(w.providerConfig(), mo)
+	w.must(err)
+
+	o := controller.Options{
+		Log:              logging.NewLogrLogger(log),
+		Clock:            w.Clock,
+		Metrics:          p.metrics,
+		Poll:             pollInterval,
+		MaxReconcileRate: 100,
+		Version:          "test",
+		Getenv:           func(name string) string { return env[name] },
+	}
+	for _, change := range w.options {
+		change(&o)
+	}
+	w.must(controller.Setup(mgr, o))
+
+	var ctx context.Context
+	ctx, p.cancel = context.WithCancel(w.ctx)
+	go func() { p.done <- mgr.Start(ctx) }()
+	w.provider = p
+}
+
+// StopProvider shuts the in-process provider down, as SIGTERM would, and waits
+// until it has gone. It does nothing if none is running.
+func (w *World) StopProvider() {
+	w.t.Helper()
+	if w.provider == nil {
+		return
+	}
+	w.provider.cancel()
+	if err := <-w.provider.done; err != nil {
+		w.t.Errorf("the provider ended with an error: %v", err)
+	}
+	w.provider = nil
+}
+
+// RestartProvider replaces the in-process provider with one that remembers nothing.
+func (w *World) RestartProvider() {
+	w.t.Helper()
+	w.StopProvider()
+	w.StartProvider()
+}
+
+// GrantTargetAccess lets the provider of a world made WithoutTargetAccess read
+// other providers' kinds.
+func (w *World) GrantTargetAccess() {
+	w.t.Helper()
+	Apply(w, binding(groupTargetReaders, "User", w.Namespace))
+}
+
+// providerConfig is the provider's own way to the API server.
+func (w *World) providerConfig() *rest.Config {
+	w.t.Helper()
+	config, err := w.ControlPlane.User(w.Namespace, w.groups...)
+	w.must(err)
+	config.Wrap(w.traffic.wrap)
+	return config
+}

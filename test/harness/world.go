@@ -1,0 +1,259 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	clocktesting "k8s.io/utils/clock/testing"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/binary"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
+	"github.com/provider-aws-steady/provider-aws-steady/test/targets"
+)
+
+// The Secret in each world's namespace that holds the simulator's default key.
+const (
+	SecretName = "aws-credentials"
+	SecretKey  = "credentials"
+)
+
+const defaultConfig = "default"
+
+var worldCount atomic.Int64
+
+// A World is all that one test has to itself. Its methods fail the test, so call
+// them from the test's goroutine, and make a World for each subtest.
+type World struct {
+	// Namespace holds the world's objects.
+	Namespace string
+	// AWS is the world's simulator.
+	AWS *awssim.Server
+	// Clock is the time of AWS and the in-process provider. It is frozen at the
+	// world's start. Step moves it and waits for the provider; Clock.Step does not wait.
+	Clock *clocktesting.FakeClock
+	// Config is the world's ClusterProviderConfig, and Secret its credentials.
+	Config *Object[*v1alpha1.ClusterProviderConfig]
+	Secret *Object[*corev1.Secret]
+	// Client is an administrator's, with no cache.
+	Client client.Client
+	// ControlPlane is shared with other worlds, unless OwnControlPlane is given.
+	ControlPlane *controlplane.ControlPlane
+
+	settings
+
+	t testing.TB
+	// ctx lasts through the cleanup, unlike the test's own.
+	ctx     context.Context
+	cluster *cluster
+	traffic *traffic
+	logs    *logBuffer
+
+	provider *inProcess
+	binaries []*binary.Provider
+	proxies  []*httptest.Server
+
+	awsWrites awsWrites
+
+	mu sync.Mutex
+	// generations are those that the test's own edits have led to.
+	generations map[types.UID]int64
+}
+
+type settings struct {
+	configName      string
+	groups          []string
+	env             map[string]string
+	options         []func(*controller.Options)
+	simulator       awssim.Options
+	withoutProvider bool
+	ownControlPlane bool
+}
+
+// An Option changes how New makes a world.
+type Option func(*settings)
+
+// WithoutProvider leaves starting the provider to StartProvider or StartBinary.
+func WithoutProvider() Option { return func(s *settings) { s.withoutProvider = true } }
+
+// WithoutTargetAccess forbids the provider to read other providers' kinds, until
+// GrantTargetAccess.
+func WithoutTargetAccess() Option { return func(s *settings) { s.groups = []string{groupProviders} } }
+
+// WithOptions changes the options of the in-process provider.
+func WithOptions(change func(*controller.Options)) Option {
+	return func(s *settings) { s.options = append(s.options, change) }
+}
+
+// WithSimulator sets the simulator's options. If Now is unset, it is the world's clock.
+func WithSimulator(o awssim.Options) Option { return func(s *settings) { s.simulator = o } }
+
+// WithDefaultConfig names the world's config "default", and has Apply leave
+// providerConfigRef alone. Such a test cannot run in parallel with another.
+func WithDefaultConfig() Option { return func(s *settings) { s.configName = defaultConfig } }
+
+// OwnControlPlane gives the world a control plane that it may stop, restart or
+// remove CRDs from. That costs several seconds.
+func OwnControlPlane() Option { return func(s *settings) { s.ownControlPlane = true } }
+
+// New makes a world with a running provider. When the test ends, the world checks
+// for silence and is taken down.
+func New(t testing.TB, options ...Option) *World {
+	t.Helper()
+	name := fmt.Sprintf("w%d", worldCount.Add(1))
+	w := &World{
+		Namespace:   name,
+		Clock:       clocktesting.NewFakeClock(time.Now().Truncate(time.Second)),
+		settings:    settings{configName: name, groups: []string{groupProviders, groupTargetReaders}},
+		t:           t,
+		ctx:         context.WithoutCancel(t.Context()),
+		traffic:     &traffic{world: name},
+		logs:        &logBuffer{},
+		generations: map[types.UID]int64{},
+	}
+	for _, option := range options {
+		option(&w.settings)
+	}
+	w.joinCluster()
+	w.startSimulator()
+
+	// Cleanups run last to first, each even if the one before has failed the test.
+	t.Cleanup(w.takeDown)
+	t.Cleanup(w.reportFailure)
+	t.Cleanup(func() {
+		if !t.Failed() && !t.Skipped() {
+			w.ExpectSilence()
+		}
+	})
+
+	w.must(w.Client.Create(w.ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}))
+	w.Secret = Apply(w, CredentialsSecret(SecretName, awssim.DefaultCredentials()))
+	w.Config = Apply(w, w.ClusterConfig(w.configName, SecretName))
+	if !w.withoutProvider {
+		w.StartProvider()
+	}
+	return w
+}
+
+func (w *World) joinCluster() {
+	w.t.Helper()
+	var err error
+	if w.ownControlPlane {
+		plane, startErr := controlplane.Start(w.ctx)
+		w.must(startErr)
+		w.t.Cleanup(plane.Stop)
+		w.cluster, err = newCluster(w.ctx, plane)
+	} else {
+		w.cluster, err = sharedCluster()
+	}
+	w.must(err)
+	w.Client, w.ControlPlane = w.cluster.client, w.cluster.plane
+}
+
+func (w *World) startSimulator() {
+	w.t.Helper()
+	if w.simulator.Now == nil {
+		w.simulator.Now = w.Clock.Now
+	}
+	sim, err := awssim.Start(w.simulator)
+	w.must(err)
+	w.t.Cleanup(sim.Close)
+	sim.AddHook(awssim.Hook{Before: w.awsWrites.record})
+	w.AWS = sim
+	// This also keeps a config that names no endpoint from reaching the real AWS.
+	w.env = map[string]string{"AWS_ENDPOINT_URL": sim.URL()}
+}
+
+// Setenv sets a variable of the provider's pod, from its next start on.
+// AWS_ENDPOINT_URL is set to the simulator from the beginning.
+func (w *World) Setenv(name, value string) { w.env[name] = value }
+
+// Name returns a name for a cluster-scoped object that no other world has.
+func (w *World) Name(name string) string { return name + "-" + w.Namespace }
+
+// CredentialsSecret returns a Secret with an access key under SecretKey, to Apply.
+func CredentialsSecret(name string, c awssim.Credentials) *corev1.Secret {
+	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name}, Data: map[string][]byte{SecretKey: []byte(c.INI())}}
+}
+
+// ClusterConfig returns a config for the simulator that uses a Secret in the
+// world's namespace, to Apply. Make its name with Name.
+func (w *World) ClusterConfig(name, secret string) *v1alpha1.ClusterProviderConfig {
+	return &v1alpha1.ClusterProviderConfig{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Spec: v1alpha1.ClusterProviderConfigSpec{
+			Credentials: v1alpha1.Credentials{
+				Source:    v1alpha1.SourceSecret,
+				SecretRef: &xpv2.SecretKeySelector{SecretReference: xpv2.SecretReference{Namespace: w.Namespace, Name: secret}, Key: SecretKey},
+			},
+			Endpoint: &v1alpha1.Endpoint{URL: w.AWS.URL()},
+		},
+	}
+}
+
+// A Target is an object of another provider.
+type Target = Object[*unstructured.Unstructured]
+
+// Target applies a cluster-scoped object of provider-upjet-aws, named w.Name(name).
+// With an empty id, it is one that AWS does not have yet. It does not seed the
+// simulator. For other peers, Apply a targets.Peer's Object.
+//
+//	subnet := w.Target(reference.Subnet, "a", map[string]string{"tier": "transit"}, id)
+//	subnet.Merge(`metadata: {labels: {tier: public}}`)
+//	subnet.Edit(func(u *unstructured.Unstructured) { targets.SetID(u, "") })
+func (w *World) Target(kind reference.Target, name string, labels map[string]string, id string) *Target {
+	w.t.Helper()
+	return Apply(w, targets.Object(kind, w.Name(name), labels, id))
+}
+
+// takeDown stops the provider and frees the world's cluster-scoped names.
+func (w *World) takeDown() {
+	w.Intercept(nil)
+	w.StopProvider()
+	for _, p := range w.binaries {
+		p.Kill()
+	}
+	for _, proxy := range w.proxies {
+		proxy.CloseClientConnections()
+		proxy.Close()
+	}
+	if w.ownControlPlane {
+		return
+	}
+	release := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))
+	for name, owner := range w.cluster.names.Range {
+		if owner != w {
+			continue
+		}
+		u := name.(clusterName).object()
+		w.must(client.IgnoreNotFound(w.Client.Delete(w.ctx, u)))
+		w.must(client.IgnoreNotFound(w.Client.Patch(w.ctx, u, release)))
+		w.cluster.names.Delete(name)
+	}
+}
+
+func (w *World) hasProvider() bool {
+	return w.provider != nil || slices.ContainsFunc(w.binaries, isRunning)
+}
+
+func (w *World) must(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
