@@ -25,6 +25,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
 )
 
 // idleLimit is how long an unused session is kept, at least.
@@ -77,6 +78,7 @@ type Factory struct {
 	endpoint       string
 	http           *http.Client
 	attemptTimeout time.Duration
+	accountWait    time.Duration
 	metrics        *metrics
 	pacer          *pacer
 
@@ -140,6 +142,7 @@ func NewFactory(o Options) (*Factory, error) {
 		endpoint:       endpoint,
 		http:           httpClient,
 		attemptTimeout: attemptTimeout,
+		accountWait:    accountWait,
 		metrics:        m,
 		pacer:          newPacer(o.QuotaShare),
 		sessions:       map[sessionKey]*cachedSession{},
@@ -209,7 +212,7 @@ func (f *Factory) lookUp(cfg *config, secret []byte, region string) (*cachedSess
 func (f *Factory) newSession(cfg *config, id *identity, secret []byte, region string) *Session {
 	c := &caller{factory: f, identity: id, region: region, config: cfg.String()}
 	return &Session{
-		ID:          digest(cfg.name.Namespace, cfg.name.Name, cfg.uid, cfg.generation, region, id.key, secret),
+		ID:          digest.Of(cfg.name.Namespace, cfg.name.Name, cfg.uid, cfg.generation, region, id.key, secret),
 		Region:      region,
 		Partition:   partitionOf(region),
 		DefaultTags: maps.Clone(cfg.DefaultTags),

@@ -3,10 +3,7 @@ package awsclient
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -15,6 +12,7 @@ import (
 	ststypes "github.com/aws/aws-sdk-go-v2/service/sts/types"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
 )
 
 // productName names the provider in the user agent and in role sessions. AWS
@@ -55,10 +53,10 @@ func (f *Factory) identityOf(cfg *config, secret []byte, partition string) (*ide
 	if err != nil {
 		return nil, err
 	}
-	id := f.share(digest(partition, endpoint, src.key), nil, endpoint, src)
+	id := f.share(digest.Of(partition, endpoint, src.key), nil, endpoint, src)
 	for _, role := range cfg.AssumeRoleChain {
 		src := f.assumeRole(id, role)
-		id = f.share(digest(id.key, src.key), id, endpoint, src)
+		id = f.share(digest.Of(id.key, src.key), id, endpoint, src)
 	}
 	return id, nil
 }
@@ -109,7 +107,7 @@ func (f *Factory) assumeRole(parent *identity, role v1alpha1.AssumeRole) source 
 		in.Tags = append(in.Tags, ststypes.Tag{Key: aws.String(tag.Key), Value: aws.String(tag.Value)})
 	}
 	return source{
-		key:  digest(role),
+		key:  digest.Of(role),
 		role: string(role.RoleARN),
 		fetch: func(ctx context.Context, region string) (aws.Credentials, error) {
 			// Asking first reports an earlier step's failure as that step's alone.
@@ -139,11 +137,4 @@ func fromSTS(c *ststypes.Credentials) (aws.Credentials, error) {
 		return aws.Credentials{}, errors.New("STS answered without credentials; check the endpoint")
 	}
 	return creds, nil
-}
-
-// digest hashes values that hold no pointers. Go syntax quotes every string, so
-// different values never run together into the same input.
-func digest(values ...any) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%#v", values))
-	return hex.EncodeToString(sum[:])
 }

@@ -19,7 +19,7 @@ const (
 	fieldProcess = "credential_process"
 
 	defaultProfile = "default"
-	expectedForm   = "write an INI file with the lines [default], " + fieldKeyID + " = ... and " + fieldSecret + " = ..."
+	expectedForm   = "write an INI file whose [default] profile sets " + fieldKeyID + " and " + fieldSecret
 )
 
 var (

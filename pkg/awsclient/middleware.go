@@ -154,7 +154,7 @@ func (a *attempt) pace(ctx context.Context, operation string) error {
 func (a *attempt) account(ctx context.Context) string {
 	account, pending, err := a.identity.account.poll(a.region)
 	if pending != nil && err == nil {
-		ctx, cancel := context.WithTimeout(ctx, accountWait)
+		ctx, cancel := context.WithTimeout(ctx, a.factory.accountWait)
 		defer cancel()
 		account, err = a.identity.account.get(ctx, a.region)
 	}

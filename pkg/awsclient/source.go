@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
 )
 
 // The variables that EKS and ECS set in a pod.
@@ -37,7 +38,7 @@ func (f *Factory) sourceOf(cfg *config, secret []byte, endpoint string) (source,
 			return source{}, fmt.Errorf("%s: %w", describeSecret(creds.SecretRef), err)
 		}
 		return source{
-			key:   digest(creds.Source, keys.AccessKeyID, keys.SecretAccessKey, keys.SessionToken),
+			key:   digest.Of(creds.Source, keys.AccessKeyID, keys.SecretAccessKey, keys.SessionToken),
 			fetch: func(context.Context, string) (aws.Credentials, error) { return keys, nil },
 		}, nil
 	case creds.Source == v1alpha1.SourceWebIdentity && creds.WebIdentity != nil:
@@ -68,17 +69,21 @@ type token struct {
 // read reads a file anew each time, because the kubelet rotates it.
 func (t token) read() (string, error) {
 	if t.file == "" {
-		return strings.TrimSpace(decodeText([]byte(t.value))), nil
+		return t.value, nil
 	}
 	data, err := os.ReadFile(t.file)
 	if err != nil {
 		return "", fmt.Errorf("cannot read the token: %w; mount it in the provider's pod", err)
 	}
-	value := strings.TrimSpace(decodeText(data))
+	value := trimToken(data)
 	if value == "" {
 		return "", fmt.Errorf("the token file %s is empty", t.file)
 	}
 	return value, nil
+}
+
+func trimToken(data []byte) string {
+	return strings.TrimSpace(decodeText(data))
 }
 
 func (f *Factory) tokenOf(tc *v1alpha1.TokenConfig, secret []byte) (token, error) {
@@ -90,7 +95,7 @@ func (f *Factory) tokenOf(tc *v1alpha1.TokenConfig, secret []byte) (token, error
 		}
 		return token{file: file}, nil
 	case tc.Source == v1alpha1.TokenSourceSecret && tc.SecretRef != nil:
-		return token{value: string(secret)}, nil
+		return token{value: trimToken(secret)}, nil
 	case tc.Source == v1alpha1.TokenSourceFilesystem && tc.Fs != nil && tc.Fs.Path != "":
 		return token{file: tc.Fs.Path}, nil
 	default:
@@ -101,7 +106,7 @@ func (f *Factory) tokenOf(tc *v1alpha1.TokenConfig, secret []byte) (token, error
 func (f *Factory) webIdentity(role, sessionName string, t token, endpoint string) source {
 	sessionName = cmp.Or(sessionName, productName)
 	return source{
-		key:  digest(v1alpha1.SourceWebIdentity, role, sessionName, t),
+		key:  digest.Of(v1alpha1.SourceWebIdentity, role, sessionName, t.value, t.file),
 		role: role,
 		fetch: func(ctx context.Context, region string) (aws.Credentials, error) {
 			value, err := t.read()
@@ -128,7 +133,7 @@ func (f *Factory) podIdentity() (source, error) {
 	}
 	t := token{value: f.opts.Getenv(envAgentAuth), file: f.opts.Getenv(envAgentAuthFile)}
 	return source{
-		key: digest(v1alpha1.SourcePodIdentity, agent.String(), t),
+		key: digest.Of(v1alpha1.SourcePodIdentity, agent.String()),
 		fetch: func(ctx context.Context, _ string) (aws.Credentials, error) {
 			value, err := t.read()
 			if err != nil {
