@@ -115,6 +115,10 @@ type Write struct {
 	// How often in a row the same request was sent, and ended alike.
 	Attempts int32 `json:"attempts"`
 
+	// The reason that Synced gives for the error.
+	// +optional
+	Reason xpv2.ConditionReason `json:"reason,omitempty"`
+
 	// The error, if there was one.
 	// +optional
 	Message string `json:"message,omitempty"`

@@ -791,6 +791,9 @@ spec:
                     operation:
                       description: The AWS operation.
                       type: string
+                    reason:
+                      description: The reason that Synced gives for the error.
+                      type: string
                     request:
                       description: A digest of the request.
                       type: string

@@ -1,0 +1,193 @@
+package addon
+
+import (
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
+)
+
+const (
+	updateInProgress = string(types.UpdateStatusInProgress)
+	updateUnknown    = "Unknown"
+)
+
+// retryDelays are the waits before a request that failed is sent again. After the
+// last of them it is held.
+var retryDelays = [...]time.Duration{5 * time.Minute, 20 * time.Minute, 80 * time.Minute}
+
+// memory is what plan must know of the past.
+type memory struct {
+	// ARN differs for each creation of an add-on.
+	ARN     string `json:"arn,omitempty"`
+	Adopted bool   `json:"adopted,omitempty"`
+
+	// Attempt is the last create or update, until AWS has been seen to match it.
+	Attempt attempt `json:"attempt,omitzero"`
+
+	// Update is the last update that the provider started.
+	Update *eksv1alpha1.AddonUpdate `json:"update,omitempty"`
+}
+
+// An attempt is a create or update that AWS accepted.
+type attempt struct {
+	Request string `json:"request"`
+	Version string `json:"version,omitempty"`
+
+	// Count is how often in a row the request has been sent.
+	Count int `json:"count"`
+
+	// FailedAt is when it was first seen to have failed.
+	FailedAt time.Time `json:"failedAt,omitzero"`
+
+	// Left is a digest of the values that AWS showed after it had succeeded, if they
+	// still differed from the spec.
+	Left string `json:"left,omitempty"`
+}
+
+// requestDigest has the conflict mode, since changing that is how most failures are cured.
+func requestDigest(want *desired, version string, mode types.ResolveConflicts) string {
+	return digest.Of(version, want.document.Digest(), want.roleOr("unmanaged"),
+		want.PodIdentityAssociation != nil, sortedAssociations(want.PodIdentityAssociation), mode, want.retryToken)
+}
+
+func (a attempt) followedBy(request, version string) attempt {
+	next := attempt{Request: request, Version: version, Count: 1}
+	if a.Request == request && !a.FailedAt.IsZero() {
+		next.Count += a.Count
+	}
+	return next
+}
+
+// recognise returns the memory as it applies to the add-on that exists now.
+func (m memory) recognise(have *observed) memory {
+	switch {
+	case m.ARN == "":
+		m.Adopted = !have.created
+	case m.ARN != have.ARN && !have.tagged:
+		m = memory{Adopted: true}
+	}
+	m.ARN = have.ARN
+	if m.Update != nil && have.LastUpdate != nil && have.LastUpdate.ID == m.Update.ID {
+		m.Update = have.LastUpdate
+	}
+	return m
+}
+
+func (m memory) updateIs(status types.UpdateStatus) bool {
+	return m.Update != nil && m.Update.Status == string(status)
+}
+
+func (m memory) updateFailed() bool {
+	return m.updateIs(types.UpdateStatusFailed) || m.updateIs(types.UpdateStatusCancelled)
+}
+
+// planChange decides whether the changes found are to be sent now.
+func (d *decision) planChange(want *desired, have *observed, version string, now time.Time) {
+	switch {
+	case d.memory.updateIs(types.UpdateStatusInProgress) || have.is(types.AddonStatusCreating, types.AddonStatusDeleting):
+		d.Busy, d.memory.Attempt.FailedAt = true, time.Time{}
+	case have.is(types.AddonStatusUpdating):
+		d.Busy = true
+		// Ours is over and has worked, so what this one changes is drift.
+		if len(d.changes) == 0 && d.memory.updateIs(types.UpdateStatusSuccessful) {
+			d.memory.Attempt = attempt{}
+		}
+	case have.is(types.AddonStatusDeleteFailed):
+		d.Hold(eksv1alpha1.ReasonDeleteFailed, "%s. Someone else tried to delete it; finish that, and the provider creates it again", trouble(have, nil))
+	case have.is(types.AddonStatusCreateFailed):
+		d.planCreateAgain(want, have, version, now)
+	case want.badDocument != nil:
+	case len(d.changes) > 0 || have.is(types.AddonStatusUpdateFailed):
+		d.planUpdate(want, have, version, now)
+	case !d.memory.updateFailed() || have.is(types.AddonStatusActive):
+		d.memory.Attempt = attempt{}
+	}
+}
+
+func (d *decision) planCreateAgain(want *desired, have *observed, version string, now time.Time) {
+	if len(d.changes) == 0 {
+		d.changes = []string{"resolveConflictsOnCreate"}
+	}
+	d.memory.Attempt.fail(now)
+	d.planCreate(name{cluster: have.ClusterName, addon: have.AddonName}, want, version)
+	if d.create != nil && !d.mayRetry(eksv1alpha1.ReasonCreateFailed, trouble(have, nil), "resolveConflictsOnCreate", now) {
+		d.create = nil
+	}
+}
+
+func (d *decision) planUpdate(want *desired, have *observed, version string, now time.Time) {
+	update, last := toUpdateInput(want, have, version), &d.memory.Attempt
+	request := requestDigest(want, version, update.ResolveConflicts)
+	// What created the add-on may have the same digest, and is no update.
+	repeated := last.Request == request && d.memory.Update != nil
+	if len(d.changes) == 0 {
+		// The values match, but have not taken effect. Another mode can cure that.
+		d.changes = []string{"resolveConflictsOnUpdate"}
+	}
+
+	switch {
+	case repeated && (d.memory.updateFailed() || have.is(types.AddonStatusUpdateFailed)):
+		last.fail(now)
+		d.next = last.followedBy(request, version)
+		if !d.mayRetry(eksv1alpha1.ReasonUpdateFailed, "the update failed and "+trouble(have, d.memory.Update), "resolveConflictsOnUpdate", now) {
+			return
+		}
+	case repeated && d.breakLoop(have):
+		return
+	default:
+		d.next = attempt{}.followedBy(request, version)
+	}
+	d.update = update
+}
+
+func (a *attempt) fail(now time.Time) {
+	if a.Request != "" && a.FailedAt.IsZero() {
+		a.FailedAt = now
+	}
+}
+
+// mayRetry reports whether the next attempt is new or due, and holds if it is neither.
+func (d *decision) mayRetry(reason xpv2.ConditionReason, what, modeField string, now time.Time) bool {
+	last := d.memory.Attempt
+	if d.next.Request != last.Request {
+		return true
+	}
+	const wayOut = "Edit the spec (for a conflict, set %s to OVERWRITE), or set the " + meta.AnnotationKeyReconcileRequestedAt + " annotation to a new value"
+	if last.Count > len(retryDelays) {
+		d.Hold(reason, "%s. The provider has stopped trying this request. "+wayOut, what, modeField)
+		return false
+	}
+	wait := last.FailedAt.Add(retryDelays[max(last.Count, 1)-1]).Sub(now)
+	if wait <= 0 {
+		return true
+	}
+	d.Hold(reason, "%s. The provider tries again a few times, slowly. "+wayOut, what, modeField)
+	d.RecheckIn(wait)
+	return false
+}
+
+// breakLoop stops a request that succeeded and left a difference: AWS respells
+// something in a way unknown here. Values that move afterwards are drift again.
+func (d *decision) breakLoop(have *observed) bool {
+	last := &d.memory.Attempt
+	left := digest.Of(have.AddonVersion, have.ConfigurationValues, have.ServiceAccountRoleARN, have.PodIdentityAssociation)
+	switch last.Left {
+	case "":
+		// This read may be from before the update; look once more.
+		last.Left, d.Busy = left, true
+	case left:
+		d.Hold(v1alpha1.ReasonNotConverging, "the update succeeded, yet AWS still differs in %s, so it is not sent again. "+
+			"Spell the value as status.atProvider shows it, or set the %s annotation to a new value to try once more",
+			strings.Join(d.changes, ", "), meta.AnnotationKeyReconcileRequestedAt)
+	default:
+		return false
+	}
+	return true
+}

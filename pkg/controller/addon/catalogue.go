@@ -1,0 +1,92 @@
+package addon
+
+import (
+	"context"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"golang.org/x/sync/singleflight"
+	"k8s.io/apimachinery/pkg/util/cache"
+	"k8s.io/utils/clock"
+
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+)
+
+const (
+	// clusterTTL is how late the upgrade of a cluster may be noticed.
+	clusterTTL = 10 * time.Minute
+	// offerTTL is how late a new version of an add-on may be.
+	offerTTL = time.Hour
+
+	catalogueSize = 10000
+)
+
+// A catalogue caches what AWS offers for each cluster.
+type catalogue struct {
+	entries *cache.LRUExpireCache
+	flights singleflight.Group
+}
+
+func newCatalogue(c clock.PassiveClock) *catalogue {
+	return &catalogue{entries: cache.NewLRUExpireCacheWithClock(catalogueSize, c)}
+}
+
+// offer returns the versions of an add-on that suit its cluster. A new retry token
+// gets a new answer.
+func (c *catalogue) offer(ctx context.Context, session *awsclient.Session, n name, retryToken string) (offer, error) {
+	kubernetes, err := cached(c, digest.Of(session.ID, retryToken, n.cluster), clusterTTL, func() (string, error) {
+		out, err := session.EKS.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &n.cluster})
+		if err != nil {
+			return "", err
+		}
+		if out.Cluster == nil || aws.ToString(out.Cluster.Version) == "" {
+			return "", lifecycle.Incomplete("DescribeCluster")
+		}
+		return *out.Cluster.Version, nil
+	})
+	if err != nil {
+		return offer{}, err
+	}
+	return cached(c, digest.Of(session.ID, retryToken, n.addon, kubernetes), offerTTL, func() (offer, error) {
+		return readOffer(ctx, session.EKS, n.addon, kubernetes)
+	})
+}
+
+func cached[V any](c *catalogue, key string, ttl time.Duration, read func() (V, error)) (V, error) {
+	entry, err, _ := c.flights.Do(key, func() (any, error) {
+		if entry, ok := c.entries.Get(key); ok {
+			return entry, nil
+		}
+		value, err := read()
+		if err == nil {
+			c.entries.Add(key, value, ttl)
+		}
+		return value, err
+	})
+	value, _ := entry.(V)
+	return value, err
+}
+
+func readOffer(ctx context.Context, client *eks.Client, addon, kubernetes string) (offer, error) {
+	o := offer{kubernetes: kubernetes}
+	pages := eks.NewDescribeAddonVersionsPaginator(client, &eks.DescribeAddonVersionsInput{AddonName: &addon, KubernetesVersion: &kubernetes})
+	for pages.HasMorePages() {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return offer{}, err
+		}
+		for _, info := range page.Addons {
+			for _, v := range info.AddonVersions {
+				for _, compatibility := range v.Compatibilities {
+					if aws.ToString(compatibility.ClusterVersion) == kubernetes {
+						o.add(aws.ToString(v.AddonVersion), compatibility.DefaultVersion)
+					}
+				}
+			}
+		}
+	}
+	return o, nil
+}

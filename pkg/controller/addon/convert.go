@@ -1,0 +1,151 @@
+package addon
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+
+	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/document"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+)
+
+func toObservation(n name, a *types.Addon) eksv1alpha1.AddonObservation {
+	o := eksv1alpha1.AddonObservation{
+		ID:                    n.String(),
+		ARN:                   aws.ToString(a.AddonArn),
+		AddonName:             n.addon,
+		ClusterName:           n.cluster,
+		Status:                string(a.Status),
+		AddonVersion:          aws.ToString(a.AddonVersion),
+		ConfigurationValues:   aws.ToString(a.ConfigurationValues),
+		ServiceAccountRoleARN: aws.ToString(a.ServiceAccountRoleArn),
+		CreatedAt:             lifecycle.Time(a.CreatedAt),
+		ModifiedAt:            lifecycle.Time(a.ModifiedAt),
+		Tags:                  a.Tags,
+	}
+	if a.NamespaceConfig != nil && aws.ToString(a.NamespaceConfig.Namespace) != "" {
+		o.NamespaceConfig = &eksv1alpha1.NamespaceConfig{Namespace: *a.NamespaceConfig.Namespace}
+	}
+	if a.Health != nil && len(a.Health.Issues) > 0 {
+		o.Health = &eksv1alpha1.AddonHealth{}
+		for _, issue := range a.Health.Issues {
+			o.Health.Issues = append(o.Health.Issues, toIssue(string(issue.Code), issue.Message, issue.ResourceIds))
+		}
+		sortIssues(o.Health.Issues)
+	}
+	return o
+}
+
+func toUpdate(u *types.Update) *eksv1alpha1.AddonUpdate {
+	update := &eksv1alpha1.AddonUpdate{ID: aws.ToString(u.Id), Status: string(u.Status)}
+	for _, detail := range u.Errors {
+		update.Errors = append(update.Errors, toIssue(string(detail.ErrorCode), detail.ErrorMessage, detail.ResourceIds))
+	}
+	sortIssues(update.Errors)
+	return update
+}
+
+func toIssue(code string, message *string, resources []string) eksv1alpha1.Issue {
+	return eksv1alpha1.Issue{Code: code, Message: aws.ToString(message), ResourceIDs: slices.Sorted(slices.Values(resources))}
+}
+
+func sortIssues(issues []eksv1alpha1.Issue) {
+	slices.SortFunc(issues, func(a, b eksv1alpha1.Issue) int {
+		return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message), slices.Compare(a.ResourceIDs, b.ResourceIDs))
+	})
+}
+
+func sortedAssociations(associations []eksv1alpha1.PodIdentityAssociation) []eksv1alpha1.PodIdentityAssociation {
+	return slices.SortedFunc(slices.Values(associations), func(a, b eksv1alpha1.PodIdentityAssociation) int {
+		return cmp.Compare(a.ServiceAccount, b.ServiceAccount)
+	})
+}
+
+// toAssociations never returns nil: EKS reads an empty list as "remove all", and a
+// missing one as "keep".
+func toAssociations(associations []eksv1alpha1.PodIdentityAssociation) []types.AddonPodIdentityAssociations {
+	list := []types.AddonPodIdentityAssociations{}
+	for _, a := range sortedAssociations(associations) {
+		list = append(list, types.AddonPodIdentityAssociations{ServiceAccount: &a.ServiceAccount, RoleArn: new(string(a.RoleARN))})
+	}
+	return list
+}
+
+// configurationOf returns the field that holds the configuration, and its text.
+func configurationOf(p *eksv1alpha1.AddonParameters) (field, text string) {
+	if p.Configuration != nil {
+		return "configuration", string(p.Configuration.Raw)
+	}
+	return "configurationValues", p.ConfigurationValues
+}
+
+// conflictMode is always sent, as AWS's documents disagree on the default.
+func conflictMode(specific, general eksv1alpha1.ConflictMode) types.ResolveConflicts {
+	return cmp.Or(types.ResolveConflicts(specific), types.ResolveConflicts(general), types.ResolveConflictsNone)
+}
+
+func toCreate(n name, want *desired, version string) *eks.CreateAddonInput {
+	in := &eks.CreateAddonInput{
+		ClusterName:           &n.cluster,
+		AddonName:             &n.addon,
+		AddonVersion:          optional(version),
+		ConfigurationValues:   wire(want.document),
+		ServiceAccountRoleArn: optional(want.role.Value()),
+		ResolveConflicts:      conflictMode(want.ResolveConflictsOnCreate, want.ResolveConflicts),
+	}
+	if len(want.PodIdentityAssociation) > 0 {
+		in.PodIdentityAssociations = toAssociations(want.PodIdentityAssociation)
+	}
+	if want.NamespaceConfig != nil {
+		in.NamespaceConfig = &types.AddonNamespaceConfigRequest{Namespace: &want.NamespaceConfig.Namespace}
+	}
+	return in
+}
+
+func toUpdateInput(want *desired, have *observed, version string) *eks.UpdateAddonInput {
+	in := &eks.UpdateAddonInput{
+		ClusterName:         new(have.ClusterName),
+		AddonName:           new(have.AddonName),
+		AddonVersion:        optional(version),
+		ConfigurationValues: wire(want.document),
+		// An update without the role drops it.
+		ServiceAccountRoleArn: optional(want.roleOr(have.ServiceAccountRoleARN)),
+		ResolveConflicts:      conflictMode(want.ResolveConflictsOnUpdate, want.ResolveConflicts),
+	}
+	// Sending associations restarts the add-on's pods.
+	if associationsDiffer(want, have) {
+		in.PodIdentityAssociations = toAssociations(want.PodIdentityAssociation)
+	}
+	return in
+}
+
+// writableTags leaves out the tags that only AWS may set.
+func writableTags(tags map[string]string) map[string]string {
+	writable := maps.Clone(tags)
+	maps.DeleteFunc(writable, func(key, _ string) bool { return strings.HasPrefix(key, "aws:") })
+	if len(writable) == 0 {
+		return nil
+	}
+	return writable
+}
+
+func wire(d *document.Document) *string {
+	if d == nil {
+		return nil
+	}
+	return new(d.Wire())
+}
+
+// optional omits an empty string, which EKS would refuse.
+func optional(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
+}

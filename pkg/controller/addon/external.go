@@ -1,0 +1,185 @@
+package addon
+
+import (
+	"context"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/document"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+)
+
+const codeInUse = "ResourceInUseException"
+
+// external gathers what plan needs, and binds its decisions to EKS's calls.
+type external struct {
+	*pass
+
+	catalogue *catalogue
+}
+
+func (e *external) Plan(ctx context.Context) (lifecycle.Plan[memory], error) {
+	want, have, err := e.gather(ctx)
+	if err != nil {
+		return lifecycle.Plan[memory]{}, err
+	}
+	d := plan(want, have, e.Memory(), e.Now)
+
+	p := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory}
+	if have != nil {
+		have.LastUpdate = d.memory.Update
+	}
+	switch {
+	case d.create != nil && have == nil:
+		p.Creation = e.create(&d)
+	case d.create != nil:
+		p.Actions = []lifecycle.Action{e.createAgain(&d)}
+	case d.update != nil:
+		p.Actions = []lifecycle.Action{e.update(&d)}
+	}
+	return p, nil
+}
+
+func (e *external) gather(ctx context.Context) (*desired, *observed, error) {
+	params, current := &e.Object.Spec.ForProvider, &e.Object.Status.AtProvider
+	want := &desired{AddonParameters: params, retryToken: e.RetryToken(), cluster: e.resolveCluster(ctx)}
+	want.role = e.Resolve(ctx, reference.Single(reference.Role, "serviceAccountRoleArn",
+		aws.ToString(params.ServiceAccountRoleARN), params.ServiceAccountRoleARNRef, params.ServiceAccountRoleARNSelector, current.ServiceAccountRoleARN))
+	_, text := configurationOf(params)
+	want.document, want.badDocument = document.Parse(text)
+
+	n, named := e.specName(want.cluster)
+	var have *observed
+	if current.ID != "" {
+		have, n, named = e.observed(), e.name(), true
+	}
+	var err error
+	if named && follows(params.AddonVersion) {
+		want.offer, err = e.catalogue.offer(ctx, e.AWS, n, want.retryToken)
+	}
+	return want, have, err
+}
+
+func (e *external) resolveCluster(ctx context.Context) reference.Result {
+	p := &e.Object.Spec.ForProvider
+	return e.Resolve(ctx, reference.Single(reference.Cluster, "clusterName",
+		afterSlash(p.ClusterName), p.ClusterNameRef, p.ClusterNameSelector, e.Object.Status.AtProvider.ClusterName))
+}
+
+func (e *external) specName(cluster reference.Result) (name, bool) {
+	n := name{cluster: cluster.Value(), addon: e.Object.Spec.ForProvider.AddonName}
+	return n, n.cluster != "" && n.addon != ""
+}
+
+func (e *external) name() name {
+	return name{cluster: e.Object.Status.AtProvider.ClusterName, addon: e.Object.Status.AtProvider.AddonName}
+}
+
+func (e *external) observed() *observed {
+	current := &e.Object.Status.AtProvider
+	return &observed{AddonObservation: current, created: e.Created(), tagged: current.Tags[v1alpha1.TagKeyUID] == string(e.Object.UID)}
+}
+
+func (e *external) PlanDeletion() lifecycle.Plan[memory] {
+	verdict, preserve := planDeletion(&e.Object.Spec.ForProvider, e.observed(), e.Memory())
+	if verdict.Busy {
+		return lifecycle.Plan[memory]{Verdict: verdict}
+	}
+	n, summary := e.name(), "delete the add-on and its software, as the object was deleted"
+	if preserve {
+		summary = "delete the add-on and preserve its software, as the object was deleted"
+	}
+	return lifecycle.Plan[memory]{Verdict: verdict, Actions: []lifecycle.Action{{
+		Operation: "DeleteAddon",
+		Request:   digest.Of(e.Object.Status.AtProvider.ARN, preserve),
+		Summary:   summary,
+		Send: func(ctx context.Context) error {
+			_, err := e.AWS.EKS.DeleteAddon(ctx, &eks.DeleteAddonInput{ClusterName: &n.cluster, AddonName: &n.addon, Preserve: preserve})
+			if awsclient.Code(err) == codeNotFound {
+				return nil
+			}
+			return deferIfBusy(err)
+		},
+	}}}
+}
+
+func (e *external) SetTags(ctx context.Context, set map[string]string) error {
+	_, err := e.AWS.EKS.TagResource(ctx, &eks.TagResourceInput{ResourceArn: &e.Object.Status.AtProvider.ARN, Tags: set})
+	return err
+}
+
+func (e *external) RemoveTags(ctx context.Context, keys []string) error {
+	_, err := e.AWS.EKS.UntagResource(ctx, &eks.UntagResourceInput{ResourceArn: &e.Object.Status.AtProvider.ARN, TagKeys: keys})
+	return err
+}
+
+// create leaves the token to the SDK. The add-on's name prevents duplicates, and
+// a token of ours could replay an old answer.
+func (e *external) create(d *decision) *lifecycle.Creation {
+	n := name{cluster: *d.create.ClusterName, addon: *d.create.AddonName}
+	return &lifecycle.Creation{
+		Operation:  "CreateAddon",
+		Request:    digest.Of(n.String(), d.next),
+		Summary:    "create " + n.String() + ", as it does not exist",
+		Target:     n.String(),
+		Repeatable: true,
+		Send: func(ctx context.Context, _ string, set map[string]string) (string, error) {
+			d.create.Tags = set
+			_, err := e.AWS.EKS.CreateAddon(ctx, d.create)
+			return n.String(), deferIfBusy(err)
+		},
+	}
+}
+
+// createAgain is how EKS recovers from CREATE_FAILED. Deleting first could take
+// the cluster's DNS or network with it.
+func (e *external) createAgain(d *decision) lifecycle.Action {
+	return lifecycle.Action{
+		Operation: "CreateAddon",
+		Request:   digest.Of(d.next),
+		Summary:   "create the add-on again, as it is CREATE_FAILED",
+		Send: func(ctx context.Context) error {
+			d.create.Tags = writableTags(e.Object.Status.AtProvider.Tags)
+			if _, err := e.AWS.EKS.CreateAddon(ctx, d.create); err != nil {
+				return deferIfBusy(err)
+			}
+			m := e.Memory()
+			m.Attempt = d.next
+			return e.Record(ctx, m)
+		},
+	}
+}
+
+func (e *external) update(d *decision) lifecycle.Action {
+	return lifecycle.Action{
+		Operation: "UpdateAddon",
+		Request:   digest.Of(d.next),
+		Summary:   "update the add-on, as AWS differs in " + strings.Join(d.changes, ", "),
+		Send: func(ctx context.Context) error {
+			out, err := e.AWS.EKS.UpdateAddon(ctx, d.update)
+			if err != nil {
+				return deferIfBusy(err)
+			}
+			m := e.Memory()
+			m.Attempt, m.Update = d.next, nil
+			if out.Update != nil && out.Update.Id != nil {
+				m.Update = toUpdate(out.Update)
+			}
+			return e.Record(ctx, m)
+		},
+	}
+}
+
+// deferIfBusy reads a 409 as "wait": EKS runs one change at a time, and queues none.
+func deferIfBusy(err error) error {
+	if awsclient.Code(err) == codeInUse {
+		return lifecycle.Defer(err)
+	}
+	return err
+}

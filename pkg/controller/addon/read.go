@@ -1,0 +1,107 @@
+package addon
+
+import (
+	"context"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
+	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+)
+
+// codeNotFound is the answer for a missing cluster too, whose add-ons are gone with it.
+const codeNotFound = "ResourceNotFoundException"
+
+// Read always asks AWS: EKS has no call that reads several add-ons.
+func (e *external) Read(ctx context.Context, externalName string) (lifecycle.Sighting, error) {
+	n, err := parseName(externalName, &e.Object.Spec.ForProvider)
+	if err != nil {
+		return lifecycle.Sighting{}, err
+	}
+	// The update comes first, so that the values read next are at least as new.
+	update, err := e.readUpdate(ctx, n)
+	if err != nil {
+		return lifecycle.Sighting{}, err
+	}
+
+	out, err := e.AWS.EKS.DescribeAddon(ctx, &eks.DescribeAddonInput{ClusterName: &n.cluster, AddonName: &n.addon})
+	if awsclient.Code(err) == codeNotFound {
+		return lifecycle.Sighting{}, nil
+	}
+	if err != nil {
+		return lifecycle.Sighting{}, err
+	}
+	if out.Addon == nil || out.Addon.AddonArn == nil {
+		return lifecycle.Sighting{}, lifecycle.Incomplete("DescribeAddon")
+	}
+
+	current, observed := &e.Object.Status.AtProvider, toObservation(n, out.Addon)
+	observed.LastUpdate, observed.PodIdentityAssociation = update, current.PodIdentityAssociation
+	unchanged := !e.Poll.Thorough() && observed.ARN == current.ARN && observed.ModifiedAt.Equal(current.ModifiedAt)
+	if !unchanged && !meta.WasDeleted(e.Object) {
+		if observed.PodIdentityAssociation, err = e.readAssociations(ctx, n, out.Addon.PodIdentityAssociations); err != nil {
+			return lifecycle.Sighting{}, err
+		}
+	}
+	*current = observed
+	return lifecycle.Sighting{Presence: lifecycle.Live, Tags: observed.Tags}, nil
+}
+
+// readUpdate returns the provider's last update, and asks AWS only while it runs.
+func (e *external) readUpdate(ctx context.Context, n name) (*eksv1alpha1.AddonUpdate, error) {
+	last := e.Memory().Update
+	if last == nil || last.Status != updateInProgress || meta.WasDeleted(e.Object) {
+		return last, nil
+	}
+	out, err := e.AWS.EKS.DescribeUpdate(ctx, &eks.DescribeUpdateInput{Name: &n.cluster, AddonName: &n.addon, UpdateId: &last.ID})
+	switch {
+	case awsclient.Code(err) == codeNotFound:
+		return &eksv1alpha1.AddonUpdate{ID: last.ID, Status: updateUnknown}, nil
+	case err != nil:
+		return nil, err
+	case out.Update == nil || out.Update.Status == "":
+		return nil, lifecycle.Incomplete("DescribeUpdate")
+	default:
+		return toUpdate(out.Update), nil
+	}
+}
+
+func (e *external) readAssociations(ctx context.Context, n name, arns []string) ([]eksv1alpha1.PodIdentityAssociation, error) {
+	var associations []eksv1alpha1.PodIdentityAssociation
+	for _, arn := range arns {
+		out, err := e.AWS.EKS.DescribePodIdentityAssociation(ctx, &eks.DescribePodIdentityAssociationInput{
+			ClusterName: &n.cluster, AssociationId: new(afterSlash(arn)),
+		})
+		switch {
+		case awsclient.Code(err) == codeNotFound:
+			// Someone deleted the association, not the add-on.
+		case err != nil:
+			return nil, err
+		case out.Association == nil:
+			return nil, lifecycle.Incomplete("DescribePodIdentityAssociation")
+		default:
+			associations = append(associations, eksv1alpha1.PodIdentityAssociation{
+				ServiceAccount: aws.ToString(out.Association.ServiceAccount),
+				RoleARN:        v1alpha1.RoleARN(aws.ToString(out.Association.RoleArn)),
+			})
+		}
+	}
+	return sortedAssociations(associations), nil
+}
+
+// Find needs no search: a cluster has one add-on of a name, whoever made it.
+func (e *external) Find(ctx context.Context, doubt *lifecycle.Doubt) (string, error) {
+	if doubt != nil {
+		return doubt.Target, nil
+	}
+	if n, ok := e.specName(e.resolveCluster(ctx)); ok {
+		return n.String(), nil
+	}
+	return "", nil
+}
+
+func (e *external) Forget() { e.Object.Status.AtProvider = eksv1alpha1.AddonObservation{} }

@@ -1,0 +1,36 @@
+// Package addon manages add-ons of EKS clusters.
+package addon
+
+import (
+	"context"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+)
+
+type pass = lifecycle.Pass[*eksv1alpha1.Addon, memory]
+
+// Setup adds the Addon controller to a manager.
+func Setup(ctx context.Context, mgr manager.Manager, o lifecycle.Options) error {
+	versions := newCatalogue(o.Clock)
+	return lifecycle.Setup(ctx, mgr, o, lifecycle.Kind[*eksv1alpha1.Addon, memory]{
+		GroupVersionKind:    eksv1alpha1.AddonGroupVersionKind,
+		Visibility:          time.Minute,
+		SetTagsOperation:    "TagResource",
+		RemoveTagsOperation: "UntagResource",
+		CheckName: func(a *eksv1alpha1.Addon, name string) error {
+			_, err := parseName(name, &a.Spec.ForProvider)
+			return err
+		},
+		NewExternal: func(p *pass) lifecycle.External[memory] {
+			return &external{pass: p, catalogue: versions}
+		},
+		ConnectionDetails: func(a *eksv1alpha1.Addon) managed.ConnectionDetails {
+			return managed.ConnectionDetails{"arn": []byte(a.Status.AtProvider.ARN)}
+		},
+	})
+}

@@ -1,0 +1,78 @@
+package addon
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"golang.org/x/mod/semver"
+
+	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
+)
+
+// steppedAddon is the add-on that AWS says to move one minor version at a time.
+const steppedAddon = "vpc-cni"
+
+// release leaves out previews, such as v1.4.0-eksbuild.preview.
+var release = regexp.MustCompile(`^v\d+\.\d+\.\d+(-eksbuild\.\d+)?$`)
+
+// An offer is the versions of one add-on for one version of Kubernetes.
+type offer struct {
+	kubernetes string
+	standard   string
+	releases   []string
+}
+
+func (o *offer) add(version string, isDefault bool) {
+	if isDefault {
+		o.standard = version
+	}
+	if release.MatchString(version) {
+		o.releases = append(o.releases, version)
+	}
+}
+
+func follows(version string) bool {
+	return version == eksv1alpha1.VersionDefault || version == eksv1alpha1.VersionLatest
+}
+
+// next returns the version to move to from current, which is empty for a new add-on.
+func (o *offer) next(keyword, addon, current string) (string, error) {
+	goal := o.standard
+	if keyword == eksv1alpha1.VersionLatest {
+		goal = newest(o.releases)
+	}
+	switch {
+	case goal == "":
+		return "", fmt.Errorf("AWS has no %s version of %s for Kubernetes %s", keyword, addon, o.kubernetes)
+	case current == "" || current == goal:
+		return goal, nil
+	case !semver.IsValid(current) || !semver.IsValid(goal):
+		return "", fmt.Errorf("it cannot be told whether %s is newer than %s", goal, current)
+	case semver.Compare(goal, current) <= 0:
+		return current, nil
+	case addon != steppedAddon || semver.MajorMinor(goal) == semver.MajorMinor(current):
+		return goal, nil
+	}
+
+	var major, minor int
+	if _, err := fmt.Sscanf(semver.MajorMinor(current), "v%d.%d", &major, &minor); err != nil {
+		return "", fmt.Errorf("cannot read the version %s: %w", current, err)
+	}
+	following := fmt.Sprintf("v%d.%d", major, minor+1)
+	if semver.MajorMinor(goal) == following {
+		return goal, nil
+	}
+	step := newest(slices.DeleteFunc(slices.Clone(o.releases), func(v string) bool { return semver.MajorMinor(v) != following }))
+	if step == "" {
+		return "", fmt.Errorf("%s moves one minor version at a time, and AWS has no %s for Kubernetes %s", addon, following, o.kubernetes)
+	}
+	return step, nil
+}
+
+func newest(versions []string) string {
+	if len(versions) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(versions, semver.Compare)
+}

@@ -1,0 +1,123 @@
+package attachment
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/tags"
+)
+
+// AWS's states, as status has them.
+const (
+	statePendingAcceptance = string(types.TransitGatewayAttachmentStatePendingAcceptance)
+	stateAvailable         = string(types.TransitGatewayAttachmentStateAvailable)
+	stateModifying         = string(types.TransitGatewayAttachmentStateModifying)
+	stateRollingBack       = string(types.TransitGatewayAttachmentStateRollingBack)
+	stateFailing           = string(types.TransitGatewayAttachmentStateFailing)
+	stateFailed            = string(types.TransitGatewayAttachmentStateFailed)
+	stateRejecting         = string(types.TransitGatewayAttachmentStateRejecting)
+	stateRejected          = string(types.TransitGatewayAttachmentStateRejected)
+	stateDeleting          = string(types.TransitGatewayAttachmentStateDeleting)
+	stateDeleted           = string(types.TransitGatewayAttachmentStateDeleted)
+)
+
+var namePattern = regexp.MustCompile(`^tgw-attach-[0-9a-f]{8,17}$`)
+
+func checkName(_ *object, name string) error {
+	if !namePattern.MatchString(name) {
+		return errors.New("is not an attachment ID such as tgw-attach-0123456789abcdef0")
+	}
+	return nil
+}
+
+// dead reports whether a state is one in which AWS only shows the remains.
+func dead(state string) bool {
+	return state == stateDeleted || state == stateFailed || state == stateRejected
+}
+
+func toObservation(a *types.TransitGatewayVpcAttachment) observation {
+	o := observation{
+		ID:               aws.ToString(a.TransitGatewayAttachmentId),
+		State:            string(a.State),
+		TransitGatewayID: aws.ToString(a.TransitGatewayId),
+		VPCID:            aws.ToString(a.VpcId),
+		VPCOwnerID:       aws.ToString(a.VpcOwnerId),
+		SubnetIDs:        slices.Sorted(slices.Values(a.SubnetIds)),
+		CreationTime:     lifecycle.Time(a.CreationTime),
+		Tags:             fromTags(a.Tags),
+	}
+	if a.Options != nil {
+		o.AttachmentOptions = ec2v1alpha1.AttachmentOptions{
+			ApplianceModeSupport:            ec2v1alpha1.Switch(a.Options.ApplianceModeSupport),
+			DNSSupport:                      ec2v1alpha1.Switch(a.Options.DnsSupport),
+			IPv6Support:                     ec2v1alpha1.Switch(a.Options.Ipv6Support),
+			SecurityGroupReferencingSupport: ec2v1alpha1.Switch(a.Options.SecurityGroupReferencingSupport),
+		}
+	}
+	return o
+}
+
+// outlineOf is a digest of all that Describe can show to have changed.
+func outlineOf(o *observation) string {
+	return digest.Of(o.State, o.SubnetIDs, o.AttachmentOptions, o.Tags)
+}
+
+// toOptions returns nil if no option is set. Modify's options have the same fields.
+func toOptions(o ec2v1alpha1.AttachmentOptions) *types.CreateTransitGatewayVpcAttachmentRequestOptions {
+	if o == (ec2v1alpha1.AttachmentOptions{}) {
+		return nil
+	}
+	return &types.CreateTransitGatewayVpcAttachmentRequestOptions{
+		ApplianceModeSupport:            types.ApplianceModeSupportValue(o.ApplianceModeSupport),
+		DnsSupport:                      types.DnsSupportValue(o.DNSSupport),
+		Ipv6Support:                     types.Ipv6SupportValue(o.IPv6Support),
+		SecurityGroupReferencingSupport: types.SecurityGroupReferencingSupportValue(o.SecurityGroupReferencingSupport),
+	}
+}
+
+// A subnet is a subnet as AWS describes it.
+type subnet struct {
+	ec2v1alpha1.Subnet
+
+	vpc  string
+	tags map[string]string
+}
+
+func toSubnet(s *types.Subnet) subnet {
+	return subnet{
+		Subnet: ec2v1alpha1.Subnet{
+			ID:                 aws.ToString(s.SubnetId),
+			AvailabilityZone:   aws.ToString(s.AvailabilityZone),
+			AvailabilityZoneID: aws.ToString(s.AvailabilityZoneId),
+		},
+		vpc:  aws.ToString(s.VpcId),
+		tags: fromTags(s.Tags),
+	}
+}
+
+// fromTags returns nil for no tags, as status does once it has been stored.
+func fromTags(list []types.Tag) map[string]string {
+	if len(list) == 0 {
+		return nil
+	}
+	set := make(map[string]string, len(list))
+	for _, tag := range list {
+		set[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
+	}
+	return set
+}
+
+func toTags(set map[string]string) []types.Tag {
+	return tags.List(set, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+}
+
+func filter(name string, values ...string) []types.Filter {
+	return []types.Filter{{Name: &name, Values: values}}
+}

@@ -1,0 +1,181 @@
+package attachment
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/batch"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+)
+
+// external gathers what plan needs, and binds its decisions to EC2's calls.
+type external struct {
+	*pass
+
+	outlines   *batch.Reader[string]
+	vpcSubnets *batch.Reader[[]subnet]
+
+	// What Read and Find saw in place of the attachment.
+	remains    remains
+	neighbours []observation
+}
+
+func (e *external) Plan(ctx context.Context) (lifecycle.Plan[memory], error) {
+	want, have, err := e.gather(ctx)
+	if err != nil {
+		return lifecycle.Plan[memory]{}, err
+	}
+	d := plan(want, have, e.Memory(), e.Now)
+
+	p := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory}
+	if d.create != nil {
+		p.Creation = e.create(d.create)
+	}
+	if d.modify != nil {
+		p.Actions = append(p.Actions, e.modify(d.modify))
+	}
+	for _, change := range d.routing {
+		p.Actions = append(p.Actions, e.route(change))
+	}
+	return p, nil
+}
+
+func (e *external) gather(ctx context.Context) (*desired, *observed, error) {
+	params, current := &e.Object.Spec.ForProvider, &e.Object.Status.AtProvider
+	want := &desired{parameters: params, retryToken: e.RetryToken(), vpc: e.resolveVPC(ctx)}
+	want.gateway = e.Resolve(ctx, reference.Single(reference.TransitGateway, "transitGatewayId",
+		params.TransitGatewayID, params.TransitGatewayIDRef, params.TransitGatewayIDSelector, current.TransitGatewayID))
+
+	have := &observed{observation: current, remains: e.remains, neighbours: e.neighbours}
+	err := e.selectSubnets(ctx, want, have)
+	if err == nil {
+		have.routes, err = e.readRoutes(ctx)
+	}
+	return want, have, err
+}
+
+func (e *external) resolveVPC(ctx context.Context) reference.Result {
+	p := &e.Object.Spec.ForProvider
+	return e.Resolve(ctx, reference.Single(reference.VPC, "vpcId", p.VPCID, p.VPCIDRef, p.VPCIDSelector, e.Object.Status.AtProvider.VPCID))
+}
+
+// selectSubnets resolves the subnets, and looks up those that are not attached.
+func (e *external) selectSubnets(ctx context.Context, want *desired, have *observed) (err error) {
+	query := reference.Query{
+		Target: reference.Subnet, IDField: "subnetIds", RefField: "subnetIdRefs", SelectorField: "subnetIdSelector",
+		IDs: want.SubnetIDs, Refs: want.SubnetIDRefs, Selector: want.SubnetIDSelector, Many: true, Live: have.SubnetIDs,
+	}
+	want.subnets = e.Resolve(ctx, query)
+
+	if want.SubnetTagSelector == nil {
+		unattached := slices.DeleteFunc(slices.Clone(want.subnets.Values), have.attached)
+		have.candidates, err = e.describeSubnets(ctx, "subnet-id", unattached)
+		return err
+	}
+	vpc := vpcOf(want, have)
+	if vpc != "" {
+		have.candidates, err = e.subnetsOf(ctx, vpc)
+	}
+	want.subnets = selectByTags(want.SubnetTagSelector.MatchTags, vpc, have.candidates, want.subnets)
+	e.Report(query.IDField, want.subnets)
+	return err
+}
+
+func (e *external) PlanDeletion() lifecycle.Plan[memory] {
+	// AWS refuses a deletion in any other state, and each of those ends by itself.
+	if state := e.Object.Status.AtProvider.State; state != stateAvailable && state != statePendingAcceptance {
+		return lifecycle.Plan[memory]{Verdict: lifecycle.Verdict{Busy: true}}
+	}
+	return lifecycle.Plan[memory]{Actions: []lifecycle.Action{{
+		Operation: "DeleteTransitGatewayVpcAttachment",
+		Request:   digest.Of(e.id()),
+		Summary:   "delete the attachment, as the object was deleted",
+		Send: func(ctx context.Context) error {
+			_, err := e.AWS.EC2.DeleteTransitGatewayVpcAttachment(ctx, &ec2.DeleteTransitGatewayVpcAttachmentInput{TransitGatewayAttachmentId: e.id()})
+			if awsclient.Code(err) == codeNotFound {
+				return nil
+			}
+			return deferIfBusy(err)
+		},
+	}}}
+}
+
+func (e *external) id() *string { return new(e.Object.Status.AtProvider.ID) }
+
+func (e *external) SetTags(ctx context.Context, set map[string]string) error {
+	_, err := e.AWS.EC2.CreateTags(ctx, &ec2.CreateTagsInput{Resources: []string{*e.id()}, Tags: toTags(set)})
+	return err
+}
+
+// RemoveTags must get keys: without any, EC2 removes every tag.
+func (e *external) RemoveTags(ctx context.Context, keys []string) error {
+	in := &ec2.DeleteTagsInput{Resources: []string{*e.id()}}
+	for _, key := range keys {
+		in.Tags = append(in.Tags, types.Tag{Key: &key})
+	}
+	_, err := e.AWS.EC2.DeleteTags(ctx, in)
+	return err
+}
+
+// create has no token, and needs none: AWS refuses a second attachment of a VPC to a gateway.
+func (e *external) create(in *ec2.CreateTransitGatewayVpcAttachmentInput) *lifecycle.Creation {
+	return &lifecycle.Creation{
+		Operation:  "CreateTransitGatewayVpcAttachment",
+		Request:    digest.Of(in),
+		Summary:    fmt.Sprintf("attach %s to %s through %s, as it is not attached", *in.VpcId, *in.TransitGatewayId, strings.Join(in.SubnetIds, ", ")),
+		Target:     *in.VpcId,
+		Repeatable: true,
+		Send: func(ctx context.Context, _ string, set map[string]string) (string, error) {
+			in.TagSpecifications = []types.TagSpecification{{ResourceType: types.ResourceTypeTransitGatewayAttachment, Tags: toTags(set)}}
+			out, err := e.AWS.EC2.CreateTransitGatewayVpcAttachment(ctx, in)
+			if err != nil || out.TransitGatewayVpcAttachment == nil {
+				return "", deferIfBusy(err)
+			}
+			return toObservation(out.TransitGatewayVpcAttachment).ID, nil
+		},
+	}
+}
+
+func (e *external) modify(m *modification) lifecycle.Action {
+	in := &ec2.ModifyTransitGatewayVpcAttachmentInput{
+		TransitGatewayAttachmentId: e.id(),
+		AddSubnetIds:               m.add,
+		RemoveSubnetIds:            m.remove,
+		Options:                    (*types.ModifyTransitGatewayVpcAttachmentRequestOptions)(toOptions(m.options)),
+	}
+	return lifecycle.Action{
+		Operation: "ModifyTransitGatewayVpcAttachment",
+		Request:   digest.Of(in),
+		Summary:   m.String(),
+		Send: func(ctx context.Context) error {
+			if err := e.Announce(ctx, m.announced); err != nil {
+				return err
+			}
+			_, err := e.AWS.EC2.ModifyTransitGatewayVpcAttachment(ctx, in)
+			if awsclient.Code(err) == "DuplicateSubnetsInSameZone" {
+				return lifecycle.Holdf(v1alpha1.ReasonAWSRefused, "%v. AWS will not swap subnets within a zone in one call (%s). The provider does not remove and then add, "+
+					"as that cuts the zone off; to do so yourself, list subnetIds without the old subnet, and then with the new one", awsclient.Clean(err), m)
+			}
+			return deferIfBusy(err)
+		},
+	}
+}
+
+// deferIfBusy reads as "wait" the codes that the next look at AWS will explain.
+func deferIfBusy(err error) error {
+	switch awsclient.Code(err) {
+	case "IncorrectState", "DuplicateTransitGatewayAttachment", "Resource.AlreadyAssociated":
+		return lifecycle.Defer(err)
+	default:
+		return err
+	}
+}

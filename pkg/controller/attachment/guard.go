@@ -1,0 +1,174 @@
+package attachment
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+)
+
+const (
+	// settleTime is how long a selection must stand before it is believed. Targets
+	// are relabelled one by one, and what matches in between is an accident.
+	settleTime = 10 * time.Second
+
+	noMatch = "none"
+)
+
+// A guard keeps a selection that is briefly wrong from cutting a zone off.
+type guard struct {
+	// Spec is a digest of the fields that give the subnets, and Selector of the
+	// selector's terms alone. A change in them is an edit.
+	Spec     string `json:"spec"`
+	Selector string `json:"selector,omitempty"`
+
+	// Agreed is false from an import until the spec has matched AWS or been edited.
+	Agreed bool `json:"agreed,omitempty"`
+
+	// Permit means that an edit of the selector allows one result to drop a zone,
+	// and that this result is still to come.
+	Permit bool `json:"permit,omitempty"`
+
+	Candidate candidate `json:"candidate,omitzero"`
+}
+
+// A candidate is a selection that differs from AWS.
+type candidate struct {
+	// Result is a digest of the subnets, or noMatch.
+	Result string    `json:"result"`
+	Since  time.Time `json:"since"`
+
+	// Edited means that it came with an edit, and Permitted that it got the permit.
+	Edited    bool `json:"edited,omitempty"`
+	Permitted bool `json:"permitted,omitempty"`
+}
+
+// newGuard digests only the source that wins, so that editing another is no edit.
+func newGuard(want *desired) guard {
+	var g guard
+	switch {
+	case want.SubnetTagSelector != nil:
+		g.Selector = digest.Of(want.SubnetTagSelector)
+	case want.SubnetIDSelector != nil:
+		terms := *want.SubnetIDSelector
+		terms.Policy = nil
+		g.Selector = digest.Of(terms)
+	case len(want.SubnetIDRefs) > 0:
+		return guard{Spec: digest.Of(want.SubnetIDRefs, want.SubnetCount)}
+	default:
+		return guard{Spec: digest.Of(want.subnets.Values, want.SubnetCount)}
+	}
+	g.Spec = digest.Of(g.Selector, want.SubnetCount)
+	return g
+}
+
+// advance takes note of edits, of the current result, and of the time.
+func (g guard) advance(want *desired, now time.Time) guard {
+	current := newGuard(want)
+	edited := g.Spec != "" && g.Spec != current.Spec
+	if edited && g.Selector != current.Selector {
+		g.Permit, g.Candidate = current.Selector != "", candidate{}
+	}
+	g.Spec, g.Selector, g.Agreed = current.Spec, current.Selector, g.Agreed || edited
+
+	result := digest.Of(want.subnets.Values)
+	switch problem := want.subnets.Problem; {
+	case problem != nil && problem.Reason == v1alpha1.ReasonNoMatch && g.Permit:
+		result = noMatch
+	case problem != nil || want.subnets.Source == reference.Unset:
+		g.Candidate = candidate{}
+		return g
+	}
+	if g.Candidate.Result != result {
+		g.Candidate = candidate{Result: result, Since: now}
+	}
+	g.Candidate.Edited = g.Candidate.Edited || edited
+	if g.Permit && g.toSettle(now) <= 0 {
+		g.Permit, g.Candidate.Permitted = false, result != noMatch
+	}
+	return g
+}
+
+// toSettle returns how much longer the candidate must stand.
+func (g guard) toSettle(now time.Time) time.Duration {
+	return g.Candidate.Since.Add(settleTime).Sub(now)
+}
+
+// planSubnets adds the subnets to a change, if the guard lets them through.
+func (d *decision) planSubnets(want *desired, have *observed, change *modification, now time.Time) {
+	g := &d.memory.Guard
+	*g = g.advance(want, now)
+	if g.Permit {
+		d.RecheckIn(g.toSettle(now))
+	}
+	selected := want.subnets
+	if selected.Source == reference.Unset || selected.Problem != nil {
+		return
+	}
+
+	picked, ok := d.pickSubnets(want, have)
+	if ok && slices.Equal(picked, have.SubnetIDs) {
+		// In a state of change, AWS may list subnets that it then rolls back.
+		if !d.Busy {
+			g.Agreed, g.Permit, g.Candidate = true, false, candidate{}
+		}
+		return
+	}
+	if ok || !slices.Equal(selected.Values, have.SubnetIDs) {
+		d.Differs(selected.Field)
+	}
+	if ok && d.admit(want, have, picked, now) {
+		change.add = slices.DeleteFunc(slices.Clone(picked), have.attached)
+		change.remove = slices.DeleteFunc(slices.Clone(have.SubnetIDs), func(id string) bool { return slices.Contains(picked, id) })
+		change.fields = append(change.fields, selected.Field)
+	}
+}
+
+// admit reports whether a valid selection may be applied now, and says why if not.
+func (d *decision) admit(want *desired, have *observed, picked []string, now time.Time) bool {
+	g, selected := d.memory.Guard, want.subnets
+	lost := lostZones(have, picked)
+	// IDs and refs spell out the whole set. A selector might be missing a member.
+	complete := selected.Source != reference.FromSelector || int(want.SubnetCount) == len(picked)
+	mayDrop := complete || g.Candidate.Permitted
+
+	switch {
+	case selected.Source == reference.FromIDs:
+		return true
+	case selected.Source == reference.FromSelector && !g.Agreed:
+		d.holdSubnets(ec2v1alpha1.ReasonImportMismatch, "the imported attachment has %s, and %s matches %s; to keep the attachment as it is, make the matches agree; "+
+			"to move it, edit the selector or subnetCount", strings.Join(have.SubnetIDs, ", "), selected.Field, describe(selected, picked))
+		return false
+	case len(lost) > 0 && !mayDrop && !g.Permit:
+		d.holdSubnets(ec2v1alpha1.ReasonZoneWouldBeLost, "%s now matches only %s, which would cut off %s; restore the missing match, or, to drop the zone, "+
+			"set subnetCount to %d or edit the selector", selected.Field, describe(selected, picked), strings.Join(lost, ", "), len(picked))
+		return false
+	case g.toSettle(now) <= 0 || g.Candidate.Edited && (len(lost) == 0 || mayDrop):
+		return true
+	default:
+		d.Set(lifecycle.True(v1alpha1.TypeReferencesResolved, ec2v1alpha1.ReasonSettling, selected.Field+" has a new result, which is applied once it has stood for 10 seconds"))
+		d.RecheckIn(g.toSettle(now))
+		return false
+	}
+}
+
+// lostZones names the zones that have a subnet now, and none among picked.
+func lostZones(have *observed, picked []string) []string {
+	kept := map[string]bool{}
+	for _, id := range picked {
+		zone, _ := have.zoneOf(id, have.VPCID)
+		kept[zone] = true
+	}
+	var lost []string
+	for _, id := range have.SubnetIDs {
+		if zone, _ := have.zoneOf(id, have.VPCID); !kept[zone] {
+			lost = append(lost, zone+" ("+id+")")
+		}
+	}
+	return lost
+}

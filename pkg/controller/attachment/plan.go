@@ -1,0 +1,236 @@
+package attachment
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+)
+
+const (
+	whyRejected = "the gateway's owner rejected the attachment"
+	whyFailed   = "AWS failed to create the attachment and gives no reason; the usual ones are a gateway that is not available, and no permission for iam:CreateServiceLinkedRole"
+)
+
+// desired is the spec, with all that it points to.
+type desired struct {
+	*parameters
+
+	gateway, vpc, subnets reference.Result
+
+	retryToken string
+}
+
+// observed is the attachment in AWS, whose ID is empty if there is none.
+type observed struct {
+	*observation
+
+	// candidates describe at least the selected subnets that exist and are not attached.
+	candidates []subnet
+
+	// routes is nil unless it had to be read.
+	routes *routes
+
+	// With no attachment: what is left of the last one, and others of the same VPC.
+	remains    remains
+	neighbours []observation
+}
+
+type remains struct{ id, state string }
+
+func (o *observed) attached(subnet string) bool { return slices.Contains(o.SubnetIDs, subnet) }
+
+// vpcOf returns the VPC that subnets must be in. A new value is never followed.
+func vpcOf(want *desired, have *observed) string { return cmp.Or(have.VPCID, want.vpc.Value()) }
+
+// memory is what plan must know of the past.
+type memory struct {
+	Guard     guard     `json:"guard,omitzero"`
+	Rejection rejection `json:"rejection,omitzero"`
+}
+
+// A rejection is remembered because AWS forgets it within hours.
+type rejection struct {
+	ID string `json:"id"`
+	// Spec is a digest of the spec and the retry token at the time.
+	Spec string `json:"spec"`
+}
+
+// A decision says what to send to AWS, and what to tell the user.
+type decision struct {
+	lifecycle.Verdict
+
+	memory memory
+
+	create  *ec2.CreateTransitGatewayVpcAttachmentInput
+	modify  *modification
+	routing []routeChange
+}
+
+// A modification is all that one Modify call changes.
+type modification struct {
+	add, remove []string
+	options     ec2v1alpha1.AttachmentOptions
+
+	// fields are the fields that ask for it.
+	fields []string
+	// announced is the memory to save before the call.
+	announced memory
+}
+
+func (m *modification) String() string {
+	var changes []string
+	if len(m.add) > 0 {
+		changes = append(changes, "add "+strings.Join(m.add, ", "))
+	}
+	if len(m.remove) > 0 {
+		changes = append(changes, "remove "+strings.Join(m.remove, ", "))
+	}
+	if m.options != (ec2v1alpha1.AttachmentOptions{}) {
+		changes = append(changes, "change options")
+	}
+	return strings.Join(changes, " and ") + ", as AWS differs in " + strings.Join(m.fields, ", ")
+}
+
+// plan decides what to do about an attachment.
+func plan(want *desired, have *observed, m memory, now time.Time) decision {
+	d := decision{memory: m}
+	d.noteRejection(want, have)
+	if have.ID == "" {
+		d.planCreation(want, have)
+		return d
+	}
+
+	d.judgeState(have)
+	sameVPC := d.compareIdentity(want, have)
+	change := &modification{}
+	if sameVPC {
+		d.planSubnets(want, have, change, now)
+	}
+	d.planOptions(want.AttachmentOptions, have.AttachmentOptions, change)
+	d.planRoutes(want, have.routes)
+	// Only then are the subnets that AWS lists the real ones, and a Modify welcome.
+	if have.State == stateAvailable && len(change.fields) > 0 {
+		d.modify, change.announced = change, d.memory
+		if len(change.add)+len(change.remove) > 0 {
+			change.announced.Guard.Permit = false
+		}
+		// AWS would refuse these while it is modifying.
+		d.routing = nil
+	}
+	return d
+}
+
+func specDigest(want *desired) string { return digest.Of(want.parameters, want.retryToken) }
+
+func (d *decision) noteRejection(want *desired, have *observed) {
+	id := cmp.Or(have.ID, have.remains.id)
+	if (have.State == stateRejecting || have.remains.state == stateRejected) && d.memory.Rejection.ID != id {
+		d.memory.Rejection = rejection{ID: id, Spec: specDigest(want)}
+	}
+}
+
+func (d *decision) planCreation(want *desired, have *observed) {
+	d.memory.Guard = newGuard(want)
+	d.memory.Guard.Agreed = true
+	if rejected := d.memory.Rejection; rejected.Spec == specDigest(want) {
+		d.Set(lifecycle.False(xpv2.TypeReady, ec2v1alpha1.ReasonRejected, whyRejected))
+		d.Hold(ec2v1alpha1.ReasonRejected, "%s %s; to ask again, edit the spec or set the %s annotation to a new value",
+			whyRejected, rejected.ID, meta.AnnotationKeyReconcileRequestedAt)
+		return
+	}
+	if have.remains.state == stateFailed {
+		d.Set(lifecycle.False(xpv2.TypeReady, ec2v1alpha1.ReasonAttachmentFailed, whyFailed))
+		d.Hold(ec2v1alpha1.ReasonAttachmentFailed, "%s. The provider tries again, ever more slowly", whyFailed)
+	}
+
+	if want.gateway.Source == reference.Unset || want.vpc.Source == reference.Unset || want.subnets.Source == reference.Unset {
+		d.Hold(v1alpha1.ReasonInvalidSpec, "to create an attachment, give transitGatewayId, vpcId and subnetIds in spec.forProvider, each by ID, ref or selector; "+
+			"to import one, set the %s annotation to its ID", meta.AnnotationKeyExternalName)
+		return
+	}
+	gateway, vpc := want.gateway.Value(), want.vpc.Value()
+	if gateway == "" || vpc == "" || d.inTheWay(gateway, vpc, have.neighbours) || want.subnets.Problem != nil {
+		return
+	}
+	if subnets, ok := d.pickSubnets(want, have); ok {
+		d.create = &ec2.CreateTransitGatewayVpcAttachmentInput{
+			TransitGatewayId: &gateway, VpcId: &vpc, SubnetIds: subnets, Options: toOptions(want.AttachmentOptions),
+		}
+	}
+}
+
+func (d *decision) inTheWay(gateway, vpc string, neighbours []observation) bool {
+	i := slices.IndexFunc(neighbours, func(o observation) bool { return o.TransitGatewayID == gateway && o.VPCID == vpc })
+	switch {
+	case i < 0:
+		return false
+	case slices.Contains([]string{stateDeleting, stateFailing, stateRejecting}, neighbours[i].State):
+		d.Busy = true
+	default:
+		d.Hold(ec2v1alpha1.ReasonAlreadyAttached, "%s is attached to %s already, as %s; to import that, set the %s annotation to its ID",
+			vpc, gateway, neighbours[i].ID, meta.AnnotationKeyExternalName)
+	}
+	return true
+}
+
+func (d *decision) judgeState(have *observed) {
+	d.Busy = have.State != stateAvailable && have.State != statePendingAcceptance
+	switch have.State {
+	case stateAvailable, stateModifying:
+		d.Set(xpv2.Available())
+	case stateRollingBack:
+		d.Set(xpv2.Available())
+		d.Warn(ec2v1alpha1.ReasonRollingBack, "AWS is undoing the last change and gives no reason; a subnet with no free address is one")
+	case statePendingAcceptance:
+		d.Set(lifecycle.False(xpv2.TypeReady, ec2v1alpha1.ReasonPendingAcceptance, "the owner of "+have.TransitGatewayID+" has yet to accept "+have.ID))
+	case stateRejecting:
+		d.Set(lifecycle.False(xpv2.TypeReady, ec2v1alpha1.ReasonRejected, whyRejected))
+	case stateFailing:
+		d.Set(lifecycle.False(xpv2.TypeReady, ec2v1alpha1.ReasonAttachmentFailed, whyFailed))
+	case stateDeleting:
+		d.Set(lifecycle.False(xpv2.TypeReady, xpv2.ReasonUnavailable, "someone else is deleting the attachment"))
+	default:
+		d.Set(xpv2.Creating())
+	}
+}
+
+// compareIdentity reports whether the spec still means the attachment's VPC.
+func (d *decision) compareIdentity(want *desired, have *observed) bool {
+	if gateway := want.gateway.Value(); gateway != "" && gateway != have.TransitGatewayID {
+		d.Immutable(want.gateway.Field, gateway, have.TransitGatewayID)
+	}
+	if vpc := want.vpc.Value(); vpc != "" && vpc != have.VPCID {
+		d.Immutable(want.vpc.Field, vpc, have.VPCID)
+		return false
+	}
+	return true
+}
+
+// planOptions sends only what differs: AWS keeps the options that are left out.
+func (d *decision) planOptions(want, have ec2v1alpha1.AttachmentOptions, change *modification) {
+	differing := func(field string, want, have ec2v1alpha1.Switch) ec2v1alpha1.Switch {
+		if want == "" || want == have {
+			return ""
+		}
+		d.Differs(field)
+		change.fields = append(change.fields, field)
+		return want
+	}
+	change.options = ec2v1alpha1.AttachmentOptions{
+		ApplianceModeSupport:            differing("applianceModeSupport", want.ApplianceModeSupport, have.ApplianceModeSupport),
+		DNSSupport:                      differing("dnsSupport", want.DNSSupport, have.DNSSupport),
+		IPv6Support:                     differing("ipv6Support", want.IPv6Support, have.IPv6Support),
+		SecurityGroupReferencingSupport: differing("securityGroupReferencingSupport", want.SecurityGroupReferencingSupport, have.SecurityGroupReferencingSupport),
+	}
+}

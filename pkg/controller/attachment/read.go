@@ -1,0 +1,195 @@
+package attachment
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
+	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+)
+
+const (
+	codeNotFound  = "InvalidTransitGatewayAttachmentID.NotFound"
+	codeMalformed = "InvalidTransitGatewayAttachmentID.Malformed"
+
+	// EC2 takes fewer than 200 filter values in one call.
+	maxFilterValues = 199
+	pageSize        = 1000
+)
+
+func (e *external) Read(ctx context.Context, id string) (lifecycle.Sighting, error) {
+	current := &e.Object.Status.AtProvider
+	if e.Poll.Routine && current.ID == id {
+		outline, ok, err := e.outlines.Get(ctx, e.Shared("", id), e.readOutlines)
+		if err != nil || ok && outline == outlineOf(current) {
+			return lifecycle.Sighting{Presence: lifecycle.Live, Tags: current.Tags}, err
+		}
+	}
+
+	// By ID, not by filter: only then does AWS say in words that there is none.
+	found, err := e.describe(ctx, &ec2.DescribeTransitGatewayVpcAttachmentsInput{TransitGatewayAttachmentIds: []string{id}})
+	switch code := awsclient.Code(err); {
+	case code == codeNotFound || code == codeMalformed:
+		return lifecycle.Sighting{}, nil
+	case err != nil:
+		return lifecycle.Sighting{}, err
+	case len(found) != 1 || found[0].ID != id || found[0].State == "":
+		return lifecycle.Sighting{}, lifecycle.Incomplete("DescribeTransitGatewayVpcAttachments")
+	case dead(found[0].State):
+		e.remains = remains{id: id, state: found[0].State}
+		return lifecycle.Sighting{Presence: lifecycle.Dead}, nil
+	}
+
+	observed := found[0]
+	observed.ARN = arn.ARN{
+		Partition: e.AWS.Partition, Service: "ec2", Region: e.AWS.Region, AccountID: observed.VPCOwnerID, Resource: "transit-gateway-attachment/" + id,
+	}.String()
+	if current.ID == id {
+		// These come from other calls, which are not made on every poll.
+		observed.TransitGatewayDefaultRouteTableAssociation = current.TransitGatewayDefaultRouteTableAssociation
+		observed.TransitGatewayDefaultRouteTablePropagation = current.TransitGatewayDefaultRouteTablePropagation
+	}
+	if err := e.addZones(ctx, &observed, current.Subnets); err != nil {
+		return lifecycle.Sighting{}, err
+	}
+	*current = observed
+	return lifecycle.Sighting{Presence: lifecycle.Live, Tags: current.Tags}, nil
+}
+
+func (e *external) Forget() { e.Object.Status.AtProvider = observation{State: e.remains.state} }
+
+// describe reads every page, since even an empty one can have another after it.
+func (e *external) describe(ctx context.Context, in *ec2.DescribeTransitGatewayVpcAttachmentsInput) ([]observation, error) {
+	var found []observation
+	for pages := ec2.NewDescribeTransitGatewayVpcAttachmentsPaginator(e.AWS.EC2, in); pages.HasMorePages(); {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for i := range page.TransitGatewayVpcAttachments {
+			found = append(found, toObservation(&page.TransitGatewayVpcAttachments[i]))
+		}
+	}
+	return found, nil
+}
+
+func (e *external) describeBy(ctx context.Context, name string, values ...string) ([]observation, error) {
+	return e.describe(ctx, &ec2.DescribeTransitGatewayVpcAttachmentsInput{Filters: filter(name, values...), MaxResults: new(int32(pageSize))})
+}
+
+// readOutlines filters, because one unknown ID would fail a call by IDs.
+func (e *external) readOutlines(ctx context.Context, ids []string) (map[string]string, error) {
+	outlines := make(map[string]string, len(ids))
+	for chunk := range slices.Chunk(ids, maxFilterValues) {
+		found, err := e.describeBy(ctx, "transit-gateway-attachment-id", chunk...)
+		if err != nil {
+			return nil, err
+		}
+		for i := range found {
+			outlines[found[i].ID] = outlineOf(&found[i])
+		}
+	}
+	return outlines, nil
+}
+
+// addZones asks only about subnets that are new to status: a zone never changes.
+func (e *external) addZones(ctx context.Context, o *observation, known []ec2v1alpha1.Subnet) error {
+	var unknown []string
+	for _, id := range o.SubnetIDs {
+		if i := slices.IndexFunc(known, func(s ec2v1alpha1.Subnet) bool { return s.ID == id }); i >= 0 {
+			o.Subnets = append(o.Subnets, known[i])
+		} else if !meta.WasDeleted(e.Object) {
+			unknown = append(unknown, id)
+		}
+	}
+	described, err := e.describeSubnets(ctx, "subnet-id", unknown)
+	if err != nil {
+		return err
+	}
+	for _, s := range described {
+		o.Subnets = append(o.Subnets, s.Subnet)
+	}
+	slices.SortFunc(o.Subnets, func(a, b ec2v1alpha1.Subnet) int { return cmp.Compare(a.ID, b.ID) })
+	for _, s := range o.Subnets {
+		o.AvailabilityZones = append(o.AvailabilityZones, s.AvailabilityZone)
+	}
+	slices.Sort(o.AvailabilityZones)
+	o.AvailabilityZones = slices.Compact(o.AvailabilityZones)
+	return nil
+}
+
+// describeSubnets makes no call for no values, which would list the whole region.
+func (e *external) describeSubnets(ctx context.Context, name string, values []string) ([]subnet, error) {
+	var found []subnet
+	for chunk := range slices.Chunk(values, maxFilterValues) {
+		in := &ec2.DescribeSubnetsInput{Filters: filter(name, chunk...), MaxResults: new(int32(pageSize))}
+		for pages := ec2.NewDescribeSubnetsPaginator(e.AWS.EC2, in); pages.HasMorePages(); {
+			page, err := pages.NextPage(ctx)
+			if err != nil {
+				return nil, err
+			}
+			for i := range page.Subnets {
+				found = append(found, toSubnet(&page.Subnets[i]))
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b subnet) int { return cmp.Compare(a.ID, b.ID) })
+	return found, nil
+}
+
+// subnetsOf returns all subnets of a VPC.
+func (e *external) subnetsOf(ctx context.Context, vpc string) ([]subnet, error) {
+	if e.Poll.Routine {
+		if subnets, ok, err := e.vpcSubnets.Get(ctx, e.Shared("", vpc), e.readVPCSubnets); ok || err != nil {
+			return subnets, err
+		}
+	}
+	return e.describeSubnets(ctx, "vpc-id", []string{vpc})
+}
+
+func (e *external) readVPCSubnets(ctx context.Context, vpcs []string) (map[string][]subnet, error) {
+	found, err := e.describeSubnets(ctx, "vpc-id", vpcs)
+	byVPC := make(map[string][]subnet, len(vpcs))
+	for _, s := range found {
+		byVPC[s.vpc] = append(byVPC[s.vpc], s)
+	}
+	return byVPC, err
+}
+
+// Find looks among the VPC's attachments for one with the object's tag, and notes
+// the others, since one of them may be in the way.
+func (e *external) Find(ctx context.Context, doubt *lifecycle.Doubt) (string, error) {
+	var vpcs []string
+	if doubt != nil {
+		vpcs = append(vpcs, doubt.Target)
+	}
+	if !meta.WasDeleted(e.Object) {
+		vpcs = append(vpcs, e.resolveVPC(ctx).Values...)
+	}
+	e.neighbours = nil
+	if len(vpcs) == 0 {
+		return "", nil
+	}
+
+	found, err := e.describeBy(ctx, "vpc-id", slices.Compact(vpcs)...)
+	if err != nil {
+		return "", err
+	}
+	for i := range found {
+		switch a := &found[i]; {
+		case dead(a.State):
+		case a.Tags[v1alpha1.TagKeyUID] == string(e.Object.UID):
+			return a.ID, nil
+		default:
+			e.neighbours = append(e.neighbours, *a)
+		}
+	}
+	return "", nil
+}

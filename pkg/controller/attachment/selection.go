@@ -1,0 +1,136 @@
+package attachment
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+)
+
+const maxSubnetsNamed = 10
+
+// selectByTags compares here rather than in AWS's filters, where * and ? are
+// wildcards. It overrules the result of the refs or IDs.
+func selectByTags(match map[string]string, vpc string, subnets []subnet, overruled reference.Result) reference.Result {
+	result := reference.Result{Source: reference.FromSelector, Field: "subnetTagSelector"}
+	for _, s := range subnets {
+		if hasTags(s.tags, match) {
+			result.Values = append(result.Values, s.ID)
+			result.Targets = append(result.Targets, v1alpha1.ResolvedTarget{Value: s.ID})
+		}
+	}
+	switch {
+	case vpc == "":
+		result.Problem = &reference.Problem{Reason: v1alpha1.ReasonTargetNotReady, Message: "subnetTagSelector waits for the VPC to search in"}
+	case len(result.Values) == 0:
+		result.Problem = &reference.Problem{Reason: v1alpha1.ReasonNoMatch, Message: fmt.Sprintf(
+			"subnetTagSelector: no subnet of %s has the tags %q; tag the subnets in this account, or edit the selector", vpc, match)}
+	case len(overruled.Values) > 0 && !slices.Equal(overruled.Values, result.Values):
+		result.Disagreement = fmt.Sprintf("subnetTagSelector wins over %s, which gives other subnets; remove one of them", overruled.Field)
+	}
+	return result
+}
+
+func hasTags(tags, match map[string]string) bool {
+	for key, value := range match {
+		if actual, ok := tags[key]; !ok || actual != value {
+			return false
+		}
+	}
+	return true
+}
+
+// zoneOf returns the zone of a subnet of the VPC, and false for any other subnet.
+// An attached subnet that AWS did not describe is a zone of its own, so that
+// removing it counts as dropping one.
+func (o *observed) zoneOf(id, vpc string) (string, bool) {
+	if i := slices.IndexFunc(o.Subnets, func(s ec2v1alpha1.Subnet) bool { return s.ID == id }); i >= 0 {
+		return o.Subnets[i].AvailabilityZone, true
+	}
+	if o.attached(id) {
+		return "the zone of " + id, true
+	}
+	if i := slices.IndexFunc(o.candidates, func(s subnet) bool { return s.ID == id && s.vpc == vpc }); i >= 0 {
+		return o.candidates[i].AvailabilityZone, true
+	}
+	return "", false
+}
+
+// pickSubnets returns one subnet for each zone of the selection, sorted, or holds.
+func (d *decision) pickSubnets(want *desired, have *observed) ([]string, bool) {
+	selected, vpc := want.subnets, vpcOf(want, have)
+	if count := int(want.SubnetCount); count != 0 && count != len(selected.Values) {
+		d.holdSubnets(ec2v1alpha1.ReasonSubnetCountMismatch, "subnetCount is %d, and %s gives %d: %s; wait for the rest, or edit either",
+			count, selected.Field, len(selected.Values), describe(selected, selected.Values))
+		return nil, false
+	}
+
+	byZone := map[string][]string{}
+	var strangers []string
+	for _, id := range selected.Values {
+		if zone, ok := have.zoneOf(id, vpc); ok {
+			byZone[zone] = append(byZone[zone], id)
+		} else {
+			strangers = append(strangers, id)
+		}
+	}
+	if len(strangers) > 0 {
+		d.holdSubnets(ec2v1alpha1.ReasonSubnetNotInVPC, "%s gives %s, which AWS does not show in %s; select only that VPC's subnets",
+			selected.Field, describe(selected, strangers), vpc)
+		return nil, false
+	}
+
+	var picked []string
+	for _, zone := range slices.Sorted(maps.Keys(byZone)) {
+		id, ok := d.pickInZone(selected, have, zone, byZone[zone])
+		if !ok {
+			return nil, false
+		}
+		picked = append(picked, id)
+	}
+	slices.Sort(picked)
+	return picked, true
+}
+
+// pickInZone lets a selector match the attached subnet and its successor at once,
+// which is how a move by relabelling begins.
+func (d *decision) pickInZone(selected reference.Result, have *observed, zone string, ids []string) (string, bool) {
+	if len(ids) == 1 {
+		return ids[0], true
+	}
+	if i := slices.IndexFunc(ids, have.attached); i >= 0 && len(ids) == 2 && selected.Source == reference.FromSelector {
+		d.Warn(ec2v1alpha1.ReasonSubnetIgnored, "%s also matches %s in %s, which keeps the attached %s for as long as that matches",
+			selected.Field, describe(selected, ids[1-i:2-i]), zone, ids[i])
+		return ids[i], true
+	}
+	d.holdSubnets(ec2v1alpha1.ReasonZoneConflict, "%s gives several subnets in %s, and AWS takes one in each zone: %s; select one of them",
+		selected.Field, zone, describe(selected, ids))
+	return "", false
+}
+
+func (d *decision) holdSubnets(reason xpv2.ConditionReason, format string, args ...any) {
+	d.Hold(reason, format, args...)
+	d.Set(lifecycle.False(v1alpha1.TypeReferencesResolved, reason, fmt.Sprintf(format, args...)))
+}
+
+// describe names subnets, each with the object that it came from.
+func describe(selected reference.Result, ids []string) string {
+	var names []string
+	for _, id := range ids[:min(len(ids), maxSubnetsNamed)] {
+		if i := slices.IndexFunc(selected.Targets, func(t v1alpha1.ResolvedTarget) bool { return t.Value == id && t.Object != "" }); i >= 0 {
+			id += " (" + selected.Targets[i].Object + ")"
+		}
+		names = append(names, id)
+	}
+	if len(ids) > maxSubnetsNamed {
+		names = append(names, "and more")
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,40 @@
+// Package attachment manages the attachments of VPCs to transit gateways.
+package attachment
+
+import (
+	"context"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/batch"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+)
+
+type (
+	object      = ec2v1alpha1.TransitGatewayVPCAttachment
+	parameters  = ec2v1alpha1.TransitGatewayVPCAttachmentParameters
+	observation = ec2v1alpha1.TransitGatewayVPCAttachmentObservation
+	pass        = lifecycle.Pass[*object, memory]
+)
+
+// Setup adds the TransitGatewayVPCAttachment controller to a manager.
+func Setup(ctx context.Context, mgr manager.Manager, o lifecycle.Options) error {
+	outlines, vpcSubnets := batch.NewReader[string](clock.RealClock{}), batch.NewReader[[]subnet](clock.RealClock{})
+	return lifecycle.Setup(ctx, mgr, o, lifecycle.Kind[*object, memory]{
+		GroupVersionKind:    ec2v1alpha1.TransitGatewayVPCAttachmentGroupVersionKind,
+		Visibility:          5 * time.Minute,
+		SetTagsOperation:    "CreateTags",
+		RemoveTagsOperation: "DeleteTags",
+		CheckName:           checkName,
+		NewExternal: func(p *pass) lifecycle.External[memory] {
+			return &external{pass: p, outlines: outlines, vpcSubnets: vpcSubnets}
+		},
+		ConnectionDetails: func(a *object) managed.ConnectionDetails {
+			return managed.ConnectionDetails{"id": []byte(a.Status.AtProvider.ID)}
+		},
+	})
+}

@@ -1,0 +1,226 @@
+package certificate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/aws/aws-sdk-go-v2/service/acm"
+	"github.com/aws/aws-sdk-go-v2/service/acm/types"
+
+	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/tags"
+)
+
+// maxNames is the most names that status holds; admission rules need a bound.
+const maxNames = 100
+
+// AWS's words, as status has them.
+const (
+	typeImported = string(types.CertificateTypeImported)
+	typePrivate  = string(types.CertificateTypePrivate)
+	typePublic   = string(types.CertificateTypeAmazonIssued)
+
+	statusPending = string(types.CertificateStatusPendingValidation)
+	statusIssued  = string(types.CertificateStatusIssued)
+
+	methodDNS   = string(types.ValidationMethodDns)
+	methodEmail = string(types.ValidationMethodEmail)
+
+	exportEnabled = string(types.CertificateExportEnabled)
+	eligible      = string(types.RenewalEligibilityEligible)
+)
+
+func checkName(c *acmv1alpha1.Certificate, name string) error {
+	parsed, err := arn.Parse(name)
+	id, isCertificate := strings.CutPrefix(parsed.Resource, "certificate/")
+	if err != nil || parsed.Service != "acm" || parsed.AccountID == "" || !isCertificate || id == "" || strings.ContainsAny(name, " \t\r\n") {
+		return errors.New("is not the ARN of an ACM certificate")
+	}
+	if parsed.Region != c.GetRegion() {
+		return fmt.Errorf("is in %.32q, not in %s", parsed.Region, c.GetRegion())
+	}
+	return nil
+}
+
+// toObservation undoes AWS's respellings, so that nothing later has to know them.
+func toObservation(c *types.CertificateDetail) acmv1alpha1.CertificateObservation {
+	names := normalNames(c.SubjectAlternativeNames...)
+	o := acmv1alpha1.CertificateObservation{
+		ID:                      aws.ToString(c.CertificateArn),
+		ARN:                     aws.ToString(c.CertificateArn),
+		Type:                    string(c.Type),
+		Status:                  string(c.Status),
+		FailureReason:           string(c.FailureReason),
+		DomainName:              strings.ToLower(aws.ToString(c.DomainName)),
+		SubjectAlternativeNames: names[:min(len(names), maxNames)],
+		KeyAlgorithm:            normalAlgorithm(string(c.KeyAlgorithm)),
+		CertificateAuthorityARN: aws.ToString(c.CertificateAuthorityArn),
+		RootHierarchyType:       string(c.RootHierarchyType),
+		CertificateUsage:        string(c.CertificateUsage),
+		Serial:                  aws.ToString(c.Serial),
+		NotBefore:               lifecycle.Time(c.NotBefore),
+		NotAfter:                lifecycle.Time(c.NotAfter),
+		InUseBy:                 slices.Sorted(slices.Values(c.InUseBy)),
+		RenewalEligibility:      string(c.RenewalEligibility),
+	}
+	if c.Options != nil && c.Options.Export != "" {
+		o.Options = &acmv1alpha1.CertificateOptions{Export: string(c.Options.Export)}
+	}
+	if r := c.RenewalSummary; r != nil {
+		o.RenewalSummary = []acmv1alpha1.RenewalSummary{{
+			RenewalStatus:       string(r.RenewalStatus),
+			RenewalStatusReason: string(r.RenewalStatusReason),
+			UpdatedAt:           lifecycle.Time(r.UpdatedAt),
+		}}
+	}
+	if c.UpdateSummary != nil {
+		o.ValidationMethodUpdate = string(c.UpdateSummary.Status)
+	}
+	if o.Type == typePublic {
+		addValidation(&o, c.DomainValidationOptions)
+	}
+	return o
+}
+
+func addValidation(o *acmv1alpha1.CertificateObservation, validations []types.DomainValidation) {
+	records := map[string]*types.ResourceRecord{}
+	for _, v := range validations {
+		name := strings.ToLower(aws.ToString(v.DomainName))
+		if _, repeated := records[name]; repeated {
+			continue
+		}
+		records[name] = v.ResourceRecord
+		// While a move to DNS is half done, some names still depend on email.
+		if o.ValidationMethod != methodEmail {
+			o.ValidationMethod = cmp.Or(string(v.ValidationMethod), o.ValidationMethod)
+		}
+		o.ValidationEmails = append(o.ValidationEmails, v.ValidationEmails...)
+		if v.ValidationDomain != nil && v.ValidationMethod == types.ValidationMethodEmail {
+			o.ValidationOption = append(o.ValidationOption, acmv1alpha1.ValidationOption{DomainName: name, ValidationDomain: strings.ToLower(*v.ValidationDomain)})
+		}
+	}
+	slices.Sort(o.ValidationEmails)
+	o.ValidationEmails = slices.Compact(o.ValidationEmails)
+	slices.SortFunc(o.ValidationOption, func(a, b acmv1alpha1.ValidationOption) int { return cmp.Compare(a.DomainName, b.DomainName) })
+	o.DomainValidationOptions = toRecords(o.SubjectAlternativeNames, records)
+}
+
+// toRecords returns the validation records of all names, or none: DNS records that
+// are composed from a part of them would shift as the rest arrive.
+func toRecords(names []string, byName map[string]*types.ResourceRecord) []acmv1alpha1.ValidationRecord {
+	var records []acmv1alpha1.ValidationRecord
+	for _, name := range names {
+		r := byName[name]
+		if r == nil || aws.ToString(r.Name) == "" || aws.ToString(r.Value) == "" {
+			return nil
+		}
+		records = append(records, acmv1alpha1.ValidationRecord{
+			DomainName: name, ResourceRecordName: *r.Name, ResourceRecordType: string(r.Type), ResourceRecordValue: *r.Value,
+		})
+	}
+	// A name and its wildcard share one record, which is listed under the name.
+	slices.SortFunc(records, func(a, b acmv1alpha1.ValidationRecord) int {
+		return cmp.Or(
+			cmp.Compare(strings.TrimPrefix(a.DomainName, "*."), strings.TrimPrefix(b.DomainName, "*.")),
+			cmp.Compare(len(a.DomainName), len(b.DomainName)))
+	})
+	return slices.CompactFunc(records, func(a, b acmv1alpha1.ValidationRecord) bool { return a.ResourceRecordName == b.ResourceRecordName })
+}
+
+func normalNames(names ...string) []string {
+	normal := make([]string, len(names))
+	for i, name := range names {
+		normal[i] = strings.ToLower(name)
+	}
+	slices.Sort(normal)
+	return slices.Compact(normal)
+}
+
+func normalAlgorithm(algorithm string) string { return strings.ReplaceAll(algorithm, "-", "_") }
+
+func exportOption(options *acmv1alpha1.CertificateOptions) string {
+	if options == nil {
+		return ""
+	}
+	return options.Export
+}
+
+// toRequest leaves lists nil where they are empty: ACM refuses an empty one.
+func toRequest(p *acmv1alpha1.CertificateParameters, authority string) *acm.RequestCertificateInput {
+	domain := strings.ToLower(p.DomainName)
+	in := &acm.RequestCertificateInput{
+		DomainName:        &domain,
+		KeyAlgorithm:      types.KeyAlgorithm(normalAlgorithm(p.KeyAlgorithm)),
+		RootHierarchyType: types.RootHierarchyType(p.RootHierarchyType),
+		CertificateUsage:  types.CertificateUsage(p.CertificateUsage),
+	}
+	for _, name := range normalNames(p.SubjectAlternativeNames...) {
+		if name != domain {
+			in.SubjectAlternativeNames = append(in.SubjectAlternativeNames, name)
+		}
+	}
+	if authority != "" {
+		in.CertificateAuthorityArn = &authority
+		return in
+	}
+
+	// Both are always sent: AWS's default method is email, and export is billed.
+	in.ValidationMethod = types.ValidationMethod(cmp.Or(p.ValidationMethod, methodDNS))
+	in.Options = &types.CertificateOptions{Export: cmp.Or(types.CertificateExport(exportOption(p.Options)), types.CertificateExportDisabled)}
+	for _, option := range p.ValidationOption {
+		in.DomainValidationOptions = append(in.DomainValidationOptions, types.DomainValidationOption{
+			DomainName: new(strings.ToLower(option.DomainName)), ValidationDomain: new(strings.ToLower(option.ValidationDomain)),
+		})
+	}
+	return in
+}
+
+func toTags(set map[string]string) []types.Tag {
+	return tags.List(set, func(key, value *string) types.Tag { return types.Tag{Key: key, Value: value} })
+}
+
+// A summary is what a listing tells of a certificate.
+type summary struct {
+	outline
+	exported bool
+}
+
+// An outline is what both a listing and status have, so that they can be compared.
+type outline struct {
+	status, eligibility string
+	notBefore, notAfter int64
+	inUse               bool
+}
+
+func toSummary(s *types.CertificateSummary) summary {
+	return summary{exported: aws.ToBool(s.Exported), outline: outline{
+		status:      string(s.Status),
+		eligibility: string(s.RenewalEligibility),
+		notBefore:   aws.ToTime(s.NotBefore).Unix(),
+		notAfter:    aws.ToTime(s.NotAfter).Unix(),
+		inUse:       aws.ToBool(s.InUse),
+	}}
+}
+
+func outlineOf(o *acmv1alpha1.CertificateObservation) outline {
+	notBefore, notAfter := validity(o)
+	return outline{status: o.Status, eligibility: o.RenewalEligibility, notBefore: notBefore.Unix(), notAfter: notAfter.Unix(), inUse: len(o.InUseBy) > 0}
+}
+
+// validity returns zero times for a certificate that has not been issued.
+func validity(o *acmv1alpha1.CertificateObservation) (notBefore, notAfter time.Time) {
+	if o.NotBefore != nil {
+		notBefore = o.NotBefore.Time
+	}
+	if o.NotAfter != nil {
+		notAfter = o.NotAfter.Time
+	}
+	return notBefore, notAfter
+}

@@ -1,0 +1,251 @@
+package certificate
+
+import (
+	"context"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/acm"
+	"github.com/aws/aws-sdk-go-v2/service/acm/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/batch"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/secrets"
+)
+
+// external gathers what plan needs, and binds its decisions to ACM's calls.
+type external struct {
+	*pass
+
+	kube    client.Client
+	secrets *secrets.Reader
+	listing *batch.Reader[summary]
+}
+
+func (e *external) Plan(ctx context.Context) (lifecycle.Plan[memory], error) {
+	want, have, err := e.gather(ctx)
+	if err != nil {
+		return lifecycle.Plan[memory]{}, err
+	}
+	d := plan(want, have, e.Memory(), e.Now)
+
+	p := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory}
+	if have == nil {
+		switch {
+		case d.request != nil:
+			p.Creation = e.request(d.request)
+		case d.importPair:
+			p.Creation = e.firstImport(want)
+		}
+		return p, nil
+	}
+
+	have.ReadyForRenewal, e.Object.Status.Renewal = d.readyForRenewal, d.memory.Renewal.status()
+	if d.importPair {
+		p.Actions = append(p.Actions, e.reimport(want))
+	}
+	if d.moveToDNS {
+		p.Actions = append(p.Actions, e.moveToDNS())
+	}
+	if d.export != "" {
+		p.Actions = append(p.Actions, e.export(want.target, d.export))
+	}
+	if d.renew != nil {
+		p.Actions = append(p.Actions, e.renew(d.renew))
+	}
+	return p, nil
+}
+
+func (e *external) gather(ctx context.Context) (*desired, *observed, error) {
+	params, current := &e.Object.Spec.ForProvider, &e.Object.Status.AtProvider
+	want := &desired{CertificateParameters: params, retryToken: e.RetryToken(), credentials: e.AWS.ID}
+	want.authority = e.Resolve(ctx, reference.Single(reference.CertificateAuthority, "certificateAuthorityArn",
+		params.CertificateAuthorityARN, params.CertificateAuthorityARNRef, params.CertificateAuthorityARNSelector, current.CertificateAuthorityARN))
+
+	var err error
+	if params.ImportFrom != nil {
+		want.source, err = e.readSource(ctx)
+	}
+	if params.ExportTo != nil {
+		want.target, err = e.readTarget(ctx)
+	}
+	if err != nil || current.ID == "" {
+		return want, nil, err
+	}
+
+	have := &observed{CertificateObservation: current}
+	// A certificate in use is eligible whether or not it was exported.
+	if len(current.InUseBy) > 0 && current.Type != typeImported && renewalOutstanding(want, have, e.Memory().Renewal, e.Now) {
+		have.neverExported, err = e.neverExported(ctx)
+	}
+	return want, have, err
+}
+
+func (e *external) PlanDeletion() lifecycle.Plan[memory] {
+	verdict := planDeletion(&e.Object.Status.AtProvider)
+	if len(verdict.Holds) > 0 {
+		return lifecycle.Plan[memory]{Verdict: verdict}
+	}
+	return lifecycle.Plan[memory]{Actions: []lifecycle.Action{{
+		Operation: "DeleteCertificate",
+		Request:   digest.Of(e.arn()),
+		Summary:   "delete the certificate, as the object was deleted",
+		Send: func(ctx context.Context) error {
+			_, err := e.AWS.ACM.DeleteCertificate(ctx, &acm.DeleteCertificateInput{CertificateArn: e.arn()})
+			if awsclient.Code(err) == codeNotFound {
+				return nil
+			}
+			return err
+		},
+	}}}
+}
+
+func (e *external) arn() *string { return new(e.Object.Status.AtProvider.ARN) }
+
+func (e *external) SetTags(ctx context.Context, set map[string]string) error {
+	_, err := e.AWS.ACM.AddTagsToCertificate(ctx, &acm.AddTagsToCertificateInput{CertificateArn: e.arn(), Tags: toTags(set)})
+	return err
+}
+
+func (e *external) RemoveTags(ctx context.Context, keys []string) error {
+	in := &acm.RemoveTagsFromCertificateInput{CertificateArn: e.arn()}
+	for _, key := range keys {
+		// With a value, ACM would remove the tag only if it has that value.
+		in.Tags = append(in.Tags, types.Tag{Key: &key})
+	}
+	_, err := e.AWS.ACM.RemoveTagsFromCertificate(ctx, in)
+	return err
+}
+
+func (e *external) request(in *acm.RequestCertificateInput) *lifecycle.Creation {
+	return &lifecycle.Creation{
+		Operation:  "RequestCertificate",
+		Request:    digest.Of(in),
+		Summary:    "request a certificate for " + *in.DomainName + ", as there is none",
+		Target:     requestTarget(*in.DomainName, string(in.RootHierarchyType)),
+		Repeatable: true,
+		Send: func(ctx context.Context, token string, set map[string]string) (string, error) {
+			in.IdempotencyToken, in.Tags = &token, toTags(set)
+			out, err := e.AWS.ACM.RequestCertificate(ctx, in)
+			if err != nil {
+				return "", err
+			}
+			return aws.ToString(out.CertificateArn), nil
+		},
+	}
+}
+
+func (e *external) firstImport(want *desired) *lifecycle.Creation {
+	pair := want.source.pair
+	return &lifecycle.Creation{
+		Operation: "ImportCertificate",
+		Request:   pairDigest(pair),
+		Summary:   "import the certificate with serial " + keypair.Serial(pair.Leaf) + " from Secret " + want.ImportFrom.SecretName,
+		Target:    importTarget(pair.Leaf.NotAfter),
+		Send: func(ctx context.Context, _ string, set map[string]string) (string, error) {
+			in := toImport(pair)
+			in.Tags = toTags(set)
+			out, err := e.AWS.ACM.ImportCertificate(ctx, in)
+			if err != nil {
+				return "", err
+			}
+			return aws.ToString(out.CertificateArn), nil
+		},
+	}
+}
+
+func (e *external) reimport(want *desired) lifecycle.Action {
+	pair := want.source.pair
+	return lifecycle.Action{
+		Operation: "ImportCertificate",
+		Request:   pairDigest(pair),
+		Summary:   "import again, as Secret " + want.ImportFrom.SecretName + " differs from AWS; it has serial " + keypair.Serial(pair.Leaf),
+		Send: func(ctx context.Context) error {
+			in := toImport(pair)
+			in.CertificateArn = e.arn()
+			if _, err := e.AWS.ACM.ImportCertificate(ctx, in); err != nil {
+				return err
+			}
+			m := e.Memory()
+			m.Imported = pairDigest(pair)
+			return e.Record(ctx, m)
+		},
+	}
+}
+
+func toImport(pair *keypair.Pair) *acm.ImportCertificateInput {
+	return &acm.ImportCertificateInput{Certificate: pair.LeafPEM(), CertificateChain: pair.ChainPEM(), PrivateKey: pair.KeyPEM()}
+}
+
+func (e *external) moveToDNS() lifecycle.Action {
+	return lifecycle.Action{
+		Operation: "UpdateCertificateOptions",
+		Request:   digest.Of(e.arn(), e.RetryToken()),
+		Summary:   "move from EMAIL to DNS validation, as validationMethod asks",
+		Send: func(ctx context.Context) error {
+			if _, err := e.AWS.ACM.UpdateCertificateOptions(ctx, &acm.UpdateCertificateOptionsInput{
+				CertificateArn: e.arn(),
+				Options:        &types.CertificateOptions{ValidationMethod: types.ValidationMethodDns},
+			}); err != nil {
+				return err
+			}
+			m := e.Memory()
+			m.Migration = digest.Of(e.RetryToken())
+			return e.Record(ctx, m)
+		},
+	}
+}
+
+// renew has no idempotency token to lean on. The request is marked as handled
+// before the call, and unmarked only if AWS surely did not take it.
+func (e *external) renew(call *renewalCall) lifecycle.Action {
+	return lifecycle.Action{
+		Operation: "RenewCertificate",
+		Request:   digest.Of(call.circumstances, call.announced.Last.Calls),
+		Summary:   "renew the certificate with serial " + call.announced.Last.Serial + ", as asked by " + strings.Join(call.announced.Last.For.fields(), " and "),
+		Send: func(ctx context.Context) error {
+			m := e.Memory()
+			before := m.Renewal
+			m.Renewal = call.announced
+			if err := e.Announce(ctx, m); err != nil {
+				return err
+			}
+
+			_, err := e.AWS.ACM.RenewCertificate(ctx, &acm.RenewCertificateInput{CertificateArn: e.arn()})
+			m.Renewal = call.settle(before, answerOf(err))
+			if recordErr := e.Record(ctx, m); recordErr != nil {
+				return recordErr
+			}
+			if err == nil || awsclient.Transient(err) && !awsclient.Ambiguous(err) {
+				return err
+			}
+			// From here the plan decides what follows, and Renewed says it.
+			return lifecycle.Defer(err)
+		},
+	}
+}
+
+func answerOf(err error) answer {
+	switch {
+	case err == nil:
+		return answer{outcome: accepted}
+	case awsclient.Ambiguous(err):
+		return answer{outcome: lost}
+	case awsclient.Transient(err):
+		return answer{outcome: turnedAway}
+	}
+	refusal := answer{outcome: refused, reason: acmv1alpha1.ReasonActionRequired, message: awsclient.Clean(err).Error()}
+	switch {
+	case awsclient.Code(err) == "RequestInProgressException":
+		refusal.reason = acmv1alpha1.ReasonInProgress
+	case strings.Contains(refusal.message, "not been exported"):
+		refusal.reason = acmv1alpha1.ReasonNotExported
+	}
+	return refusal
+}

@@ -1,0 +1,148 @@
+package certificate
+
+import (
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/acm/types"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+
+	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+)
+
+const (
+	day = 24 * time.Hour
+
+	// AWS renews this long before expiry.
+	publicWindow  = 45 * day
+	privateWindow = 60 * day
+
+	// expiryNotice is capped at a quarter of the certificate's life, which is after
+	// cert-manager has renewed the source of an import.
+	expiryNotice = 30 * day
+
+	notIssued = "the certificate has not been issued yet"
+)
+
+// usable checks the date too: AWS has been seen to say ISSUED after expiry.
+func usable(have *observed, now time.Time) bool {
+	return have.Status == statusIssued && (have.NotAfter == nil || !now.After(have.NotAfter.Time))
+}
+
+// ended says why a certificate that is not usable, nor pending, is so.
+func ended(have *observed) (xpv2.ConditionReason, string) {
+	switch status := types.CertificateStatus(have.Status); status {
+	case types.CertificateStatusIssued, types.CertificateStatusExpired:
+		_, notAfter := validity(have.CertificateObservation)
+		return acmv1alpha1.ReasonExpired, "the certificate expired at " + stamp(notAfter)
+	case types.CertificateStatusRevoked:
+		return acmv1alpha1.ReasonRevoked, "the certificate has been revoked, which is final; create another Certificate"
+	case types.CertificateStatusFailed:
+		return acmv1alpha1.ReasonIssuanceFailed, "AWS did not issue the certificate: " + have.FailureReason + "; mend the cause and create another Certificate"
+	case types.CertificateStatusValidationTimedOut:
+		return acmv1alpha1.ReasonIssuanceFailed, "the names were not validated within 72 hours; create another Certificate"
+	default:
+		return xpv2.ReasonUnavailable, "AWS reports the state " + have.Status
+	}
+}
+
+func (d *decision) judgeReadiness(have *observed, now time.Time) {
+	switch {
+	case usable(have, now):
+		d.Set(xpv2.Available())
+	case have.Status != statusPending:
+		reason, message := ended(have)
+		d.Set(lifecycle.False(xpv2.TypeReady, reason, message))
+	case have.ValidationMethod == methodEmail:
+		d.Set(lifecycle.False(xpv2.TypeReady, acmv1alpha1.ReasonPendingValidation, "AWS waits for an answer to the emails that it sent to status.atProvider.validationEmails"))
+	case len(have.DomainValidationOptions) > 0:
+		d.Set(lifecycle.False(xpv2.TypeReady, acmv1alpha1.ReasonPendingValidation, "AWS waits for the DNS records in status.atProvider.domainValidationOptions"))
+	default:
+		d.Set(xpv2.Creating())
+		d.Busy = have.ValidationMethod != string(types.ValidationMethodHttp)
+	}
+}
+
+func (d *decision) judgeAutoRenewal(want *desired, have *observed, now time.Time) {
+	condition := autoRenewable(have, now)
+	d.Set(condition)
+
+	notBefore, notAfter := validity(have.CertificateObservation)
+	if notAfter.IsZero() {
+		return
+	}
+	window := publicWindow
+	if have.Type == typePrivate {
+		window = privateWindow
+	}
+	if want.Renewal != nil && want.Renewal.RenewBefore != nil {
+		window = want.Renewal.RenewBefore.Duration
+	}
+	d.readyForRenewal = new(!now.Before(windowStart(have, window)))
+
+	// The text stays the same past expiry and whatever the cause, so it is said once.
+	if condition.Status != corev1.ConditionTrue && notAfter.Sub(now) <= min(expiryNotice, notAfter.Sub(notBefore)/4) {
+		d.Warn(acmv1alpha1.ReasonExpiresSoon, "the certificate's validity ends at %s, and AWS will not renew it by itself; the AutoRenewable condition says why", stamp(notAfter))
+	}
+}
+
+// windowStart caps a window at half the certificate's life, so that a renewed
+// certificate is never due again at once.
+func windowStart(have *observed, window time.Duration) time.Time {
+	notBefore, notAfter := validity(have.CertificateObservation)
+	return notAfter.Add(-min(window, notAfter.Sub(notBefore)/2))
+}
+
+func autoRenewable(have *observed, now time.Time) xpv2.Condition {
+	no := func(reason xpv2.ConditionReason, message string) xpv2.Condition {
+		return lifecycle.False(acmv1alpha1.TypeAutoRenewable, reason, message)
+	}
+	switch {
+	case have.Type == typeImported:
+		return no(acmv1alpha1.ReasonImported, "AWS never renews an imported certificate; import a new one, as importFrom does when its Secret changes")
+	case have.Status == statusPending:
+		return no(acmv1alpha1.ReasonWaitingForIssuance, notIssued)
+	case !usable(have, now):
+		return no(ended(have))
+	case renewalTrouble(have) != "":
+		return no(acmv1alpha1.ReasonActionRequired, renewalTrouble(have))
+	case have.RenewalEligibility != eligible:
+		return no(acmv1alpha1.ReasonNotEligible, "AWS renews only a certificate that an AWS service uses, or that has been exported since it was last issued")
+	case have.ValidationMethod == methodEmail:
+		return no(acmv1alpha1.ReasonEmailValidation, "each renewal needs an answer to an email; set validationMethod to DNS")
+	default:
+		return lifecycle.True(acmv1alpha1.TypeAutoRenewable, acmv1alpha1.ReasonEligible, "")
+	}
+}
+
+func latestRenewal(o *acmv1alpha1.CertificateObservation) acmv1alpha1.RenewalSummary {
+	if len(o.RenewalSummary) == 0 {
+		return acmv1alpha1.RenewalSummary{}
+	}
+	return o.RenewalSummary[0]
+}
+
+// renewalOpen reports whether AWS has begun a renewal and not ended it.
+func renewalOpen(o *acmv1alpha1.CertificateObservation) bool {
+	status := types.RenewalStatus(latestRenewal(o).RenewalStatus)
+	return status == types.RenewalStatusPendingAutoRenewal || status == types.RenewalStatusPendingValidation
+}
+
+// renewalTrouble says what keeps AWS's latest renewal from ending well. A private
+// certificate's can be stuck with nothing but a reason to show for it.
+func renewalTrouble(have *observed) string {
+	latest := latestRenewal(have.CertificateObservation)
+	switch status := types.RenewalStatus(latest.RenewalStatus); {
+	case status == types.RenewalStatusSuccess:
+		return ""
+	case latest.RenewalStatusReason != "":
+		return "AWS cannot renew the certificate: " + latest.RenewalStatusReason + "; mend that in AWS"
+	case status == types.RenewalStatusPendingValidation:
+		return "AWS's renewal is PENDING_VALIDATION: restore the DNS records in status.atProvider.domainValidationOptions, or answer its email"
+	case status == types.RenewalStatusFailed:
+		return "AWS's renewal has FAILED, as the names were not validated in time"
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,241 @@
+package certificate
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/acm"
+	"github.com/aws/aws-sdk-go-v2/service/acm/types"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/batch"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+)
+
+const (
+	codeNotFound = "ResourceNotFoundException"
+	pageSize     = 1000
+
+	// clockSkew is how far AWS's clock may be from ours when a lost create is sought.
+	clockSkew = time.Hour
+)
+
+func (e *external) Read(ctx context.Context, arn string) (lifecycle.Sighting, error) {
+	current := &e.Object.Status.AtProvider
+	// A listing does not show how a renewal or a move to DNS validation is going.
+	if !e.Poll.Thorough() && current.ID == arn && !renewalOpen(current) && current.ValidationMethodUpdate != migrationPending {
+		listed, ok, err := e.sharedSummary(ctx)
+		if err != nil || ok && listed.outline == outlineOf(current) {
+			return lifecycle.Sighting{Presence: lifecycle.Live, Tags: current.Tags}, err
+		}
+	}
+
+	observed, err := e.describe(ctx, arn)
+	if awsclient.Code(err) == codeNotFound {
+		return lifecycle.Sighting{}, nil
+	}
+	if err != nil {
+		return lifecycle.Sighting{}, err
+	}
+	// Records belong to names, not to certificates, so they outlast a re-creation too.
+	if observed.DomainValidationOptions == nil && observed.Type == typePublic && (current.ID == arn || current.ID == "") {
+		observed.DomainValidationOptions = current.DomainValidationOptions
+	}
+	*current = *observed
+	return lifecycle.Sighting{Presence: lifecycle.Live, Tags: current.Tags}, nil
+}
+
+func (e *external) Forget() {
+	status := &e.Object.Status
+	status.AtProvider = acmv1alpha1.CertificateObservation{DomainValidationOptions: status.AtProvider.DomainValidationOptions}
+	status.Renewal = nil
+}
+
+func (e *external) describe(ctx context.Context, arn string) (*acmv1alpha1.CertificateObservation, error) {
+	out, err := e.AWS.ACM.DescribeCertificate(ctx, &acm.DescribeCertificateInput{CertificateArn: &arn})
+	if err != nil {
+		return nil, err
+	}
+	if out.Certificate == nil || out.Certificate.CertificateArn == nil {
+		return nil, lifecycle.Incomplete("DescribeCertificate")
+	}
+	observed := toObservation(out.Certificate)
+	if observed.Tags, err = e.tagsOf(ctx, arn); err != nil {
+		return nil, err
+	}
+	switch {
+	case meta.WasDeleted(e.Object):
+	case observed.Type == typeImported && e.Object.Spec.ForProvider.ImportFrom != nil:
+		err = e.addFingerprints(ctx, &observed)
+	case observed.ValidationMethodUpdate == migrationPending:
+		err = e.addMigrationRecords(ctx, &observed)
+	}
+	return &observed, err
+}
+
+func (e *external) tagsOf(ctx context.Context, arn string) (map[string]string, error) {
+	out, err := e.AWS.ACM.ListTagsForCertificate(ctx, &acm.ListTagsForCertificateInput{CertificateArn: &arn})
+	if err != nil {
+		return nil, err
+	}
+	set := make(map[string]string, len(out.Tags))
+	for _, tag := range out.Tags {
+		set[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
+	}
+	return set, nil
+}
+
+func (e *external) addFingerprints(ctx context.Context, o *acmv1alpha1.CertificateObservation) error {
+	out, err := e.AWS.ACM.GetCertificate(ctx, &acm.GetCertificateInput{CertificateArn: &o.ARN})
+	if err != nil {
+		return err
+	}
+	// What we cannot parse has no fingerprint, and so differs from any Secret.
+	leaf, _ := keypair.Certificates([]byte(aws.ToString(out.Certificate)))
+	chain, _ := keypair.Certificates([]byte(aws.ToString(out.CertificateChain)))
+	o.Fingerprint, o.ChainFingerprint = keypair.Fingerprint(leaf...), keypair.Fingerprint(chain...)
+	return nil
+}
+
+// addMigrationRecords adds the records that a move from email to DNS validation
+// waits for, which DescribeCertificate does not have.
+func (e *external) addMigrationRecords(ctx context.Context, o *acmv1alpha1.CertificateObservation) error {
+	records := map[string]*types.ResourceRecord{}
+	pages := acm.NewListCertificateDomainValidationsPaginator(e.AWS.ACM, &acm.ListCertificateDomainValidationsInput{CertificateArn: &o.ARN})
+	for pages.HasMorePages() {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return err
+		}
+		for _, v := range page.DomainValidationSummaryList {
+			if v.RequestedValidationConfiguration == nil {
+				continue
+			}
+			if dns, ok := v.RequestedValidationConfiguration.ValidationChallenge.(*types.ValidationChallengeMemberDnsValidationChallenge); ok {
+				records[strings.ToLower(aws.ToString(v.DomainName))] = dns.Value.ResourceRecord
+			}
+		}
+	}
+	if complete := toRecords(o.SubjectAlternativeNames, records); complete != nil {
+		o.DomainValidationOptions = complete
+	}
+	return nil
+}
+
+// Find looks for a lost create. ACM cannot search by tag, so the listing narrows
+// the candidates down, and their tags decide.
+func (e *external) Find(ctx context.Context, doubt *lifecycle.Doubt) (string, error) {
+	if doubt == nil {
+		return "", nil
+	}
+	_, hierarchy, _ := strings.Cut(doubt.Target, " ")
+	var candidates []string
+	err := e.list(ctx, hierarchy, func(page []types.CertificateSummary) bool {
+		for _, s := range page {
+			target := requestTarget(aws.ToString(s.DomainName), hierarchy)
+			if s.Type == types.CertificateTypeImported {
+				target = importTarget(aws.ToTime(s.NotAfter))
+			}
+			if target == doubt.Target && (s.CreatedAt == nil || s.CreatedAt.After(doubt.At.Add(-clockSkew))) {
+				candidates = append(candidates, aws.ToString(s.CertificateArn))
+			}
+		}
+		return true
+	})
+	if err != nil {
+		return "", err
+	}
+
+	for _, arn := range candidates {
+		set, err := e.tagsOf(ctx, arn)
+		if err != nil && awsclient.Code(err) != codeNotFound {
+			return "", err
+		}
+		if set[v1alpha1.TagKeyUID] == string(e.Object.UID) {
+			return arn, nil
+		}
+	}
+	return "", nil
+}
+
+func requestTarget(domain, hierarchy string) string {
+	return strings.TrimSpace(strings.ToLower(domain) + " " + hierarchy)
+}
+
+func importTarget(notAfter time.Time) string { return fmt.Sprintf("imported:%d", notAfter.Unix()) }
+
+// list pages through the certificates of one root hierarchy, or of none, newest
+// first, for as long as visit returns true.
+func (e *external) list(ctx context.Context, hierarchy string, visit func([]types.CertificateSummary) bool) error {
+	in := &acm.ListCertificatesInput{
+		// By default ACM lists only RSA 2048, and no N2 certificates.
+		Includes:  &types.Filters{KeyTypes: types.KeyAlgorithm("").Values()},
+		MaxItems:  new(int32(pageSize)),
+		SortBy:    types.SortByCreatedAt,
+		SortOrder: types.SortOrderDescending,
+	}
+	if hierarchy != "" {
+		in.RootHierarchyTypes = []types.RootHierarchyType{types.RootHierarchyType(hierarchy)}
+	}
+	for pages := acm.NewListCertificatesPaginator(e.AWS.ACM, in); pages.HasMorePages(); {
+		page, err := pages.NextPage(ctx)
+		if err != nil || !visit(page.CertificateSummaryList) {
+			return err
+		}
+	}
+	return nil
+}
+
+// summaries lists until it has found all ARNs, or has read maxPages.
+func (e *external) summaries(ctx context.Context, arns []string, maxPages int) (map[string]summary, error) {
+	wanted := sets.New(arns...)
+	found := make(map[string]summary, len(arns))
+	pages := 0
+	err := e.list(ctx, e.Object.Status.AtProvider.RootHierarchyType, func(page []types.CertificateSummary) bool {
+		for i := range page {
+			if arn := aws.ToString(page[i].CertificateArn); wanted.Has(arn) {
+				found[arn] = toSummary(&page[i])
+			}
+		}
+		pages++
+		return len(found) < len(arns) && pages != maxPages
+	})
+	if err == nil && len(found) < len(arns) && pages == maxPages {
+		return nil, batch.ErrTooDear
+	}
+	return found, err
+}
+
+func (e *external) sharedSummary(ctx context.Context) (summary, bool, error) {
+	current := &e.Object.Status.AtProvider
+	return e.listing.Get(ctx, e.Shared(current.RootHierarchyType, current.ARN), func(ctx context.Context, arns []string) (map[string]summary, error) {
+		// A certificate costs two calls by itself, so a page for each is still a gain.
+		return e.summaries(ctx, arns, len(arns))
+	})
+}
+
+// neverExported reports whether ACM says so, which only its listing does.
+func (e *external) neverExported(ctx context.Context) (bool, error) {
+	if e.Poll.Routine {
+		if listed, ok, err := e.sharedSummary(ctx); ok || err != nil {
+			return !listed.exported, err
+		}
+	}
+	arn := e.Object.Status.AtProvider.ARN
+	found, err := e.summaries(ctx, []string{arn}, math.MaxInt)
+	if awsclient.Transient(err) {
+		return false, err
+	}
+	// Without an answer, RenewCertificate itself will tell.
+	listed, ok := found[arn]
+	return ok && !listed.exported, nil
+}

@@ -1,0 +1,130 @@
+package certificate
+
+import (
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+)
+
+// renewalMemory is the record of the renewal requests that have been handled.
+type renewalMemory struct {
+	// Begun is false until the certificate has been created or adopted.
+	Begun bool `json:"begun"`
+
+	// Flag means that renewCertificate is true, and that this has been handled.
+	Flag bool `json:"flag,omitempty"`
+
+	// Trigger is the highest renewal.trigger handled.
+	Trigger int64 `json:"trigger,omitempty"`
+
+	// Window is the expiry that renewal.renewBefore was last served for. It stands
+	// for the serial, and is safer: the dates can lag behind a new serial.
+	Window time.Time `json:"window,omitzero"`
+
+	Last    attempt `json:"last,omitzero"`
+	Refusal refusal `json:"refusal,omitzero"`
+}
+
+// An attempt is a renewal that the provider started.
+type attempt struct {
+	At  time.Time `json:"at"`
+	For request   `json:"for"`
+
+	// Serial, and the digest of AWS's renewal summary, are those from before the call.
+	Serial  string `json:"serial"`
+	Summary string `json:"summary"`
+
+	// Calls counts the calls that AWS may have taken; Accepted means that it surely did.
+	Calls    int  `json:"calls"`
+	Accepted bool `json:"accepted,omitempty"`
+}
+
+// A request is the fields that ask for a renewal. Its zero value asks for none.
+type request struct {
+	Flag    bool  `json:"flag,omitempty"`
+	Trigger int64 `json:"trigger,omitempty"`
+	Window  bool  `json:"window,omitempty"`
+}
+
+func (r request) asks() bool { return r != request{} }
+
+func (r request) with(other request) request {
+	return request{Flag: r.Flag || other.Flag, Trigger: max(r.Trigger, other.Trigger), Window: r.Window || other.Window}
+}
+
+func (r request) fields() []string {
+	var fields []string
+	if r.Flag {
+		fields = append(fields, "renewCertificate")
+	}
+	if r.Trigger > 0 {
+		fields = append(fields, "renewal.trigger")
+	}
+	if r.Window {
+		fields = append(fields, "renewal.renewBefore")
+	}
+	return fields
+}
+
+// A refusal is AWS's no, which stands until the circumstances change.
+type refusal struct {
+	Circumstances string               `json:"circumstances"`
+	Reason        xpv2.ConditionReason `json:"reason"`
+	Message       string               `json:"message"`
+}
+
+// baseline counts the flag and the trigger as handled, as they stand.
+func baseline(want *desired) renewalMemory {
+	return renewalMemory{Begun: true, Flag: want.RenewCertificate, Trigger: want.trigger()}
+}
+
+func (m renewalMemory) status() *acmv1alpha1.RenewalStatus {
+	status := &acmv1alpha1.RenewalStatus{HandledRenewCertificate: m.Flag, HandledTrigger: m.Trigger}
+	if m.Last.Calls > 0 {
+		status.LastRequestedAt, status.LastRequestedSerial = lifecycle.Time(&m.Last.At), m.Last.Serial
+	}
+	return status
+}
+
+// A renewalCall is a RenewCertificate call that is due.
+type renewalCall struct {
+	// announced is the memory to save before the call.
+	announced     renewalMemory
+	circumstances string
+}
+
+type outcome int
+
+const (
+	accepted outcome = iota
+	// lost means that AWS may have taken the call.
+	lost
+	// turnedAway means that it did not, and may next time.
+	turnedAway
+	refused
+)
+
+// An answer is what came of a call. Only a refusal has a reason and a message.
+type answer struct {
+	outcome outcome
+	reason  xpv2.ConditionReason
+	message string
+}
+
+// settle returns the memory after the call, given that from before it.
+func (c *renewalCall) settle(before renewalMemory, a answer) renewalMemory {
+	switch a.outcome {
+	case turnedAway:
+		return before
+	case refused:
+		before.Refusal = refusal{Circumstances: c.circumstances, Reason: a.reason, Message: a.message}
+		return before
+	default:
+		after := c.announced
+		after.Last.Accepted = a.outcome == accepted
+		return after
+	}
+}

@@ -1,0 +1,133 @@
+package certificate
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/acm"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+)
+
+// annotationKeyARN marks an exported Secret with its certificate. Unlike an owner
+// reference, it survives a restore from backup.
+const annotationKeyARN = "steady.crossplane.io/certificate-arn"
+
+// readSecret returns nil for a Secret that does not exist.
+func (e *external) readSecret(ctx context.Context, name string) (*corev1.Secret, error) {
+	get := e.secrets.GetFresh
+	if e.Poll.Routine {
+		get = e.secrets.Get
+	}
+	secret, err := get(ctx, types.NamespacedName{Namespace: e.Object.Namespace, Name: name})
+	if err != nil && !kerrors.IsNotFound(err) {
+		return nil, fmt.Errorf("cannot read Secret %s: %w", name, err)
+	}
+	return secret, nil
+}
+
+func (e *external) readSource(ctx context.Context) (source, error) {
+	secret, err := e.readSecret(ctx, e.Object.Spec.ForProvider.ImportFrom.SecretName)
+	switch {
+	case secret == nil:
+		return source{problem: "does not exist"}, err
+	case secret.Type != corev1.SecretTypeTLS:
+		return source{problem: fmt.Sprintf("has type %s, not %s", secret.Type, corev1.SecretTypeTLS)}, nil
+	}
+	pair, parseErr := keypair.Parse(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey])
+	if parseErr != nil {
+		return source{problem: "cannot be used: " + parseErr.Error()}, nil //nolint:nilerr // A hold, so that all else goes on.
+	}
+	return source{pair: pair}, nil
+}
+
+func (e *external) readTarget(ctx context.Context) (target, error) {
+	secret, err := e.readSecret(ctx, e.Object.Spec.ForProvider.ExportTo.SecretName)
+	if secret == nil {
+		return target{}, err
+	}
+	t := target{secret: secret, foreign: !owns(e.Object, secret)}
+	if pair, err := keypair.Parse(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey]); err == nil {
+		t.serial = keypair.Serial(pair.Leaf)
+	}
+	return t, nil
+}
+
+func owns(c *acmv1alpha1.Certificate, secret *corev1.Secret) bool {
+	if secret.Type != corev1.SecretTypeTLS {
+		return false
+	}
+	controller := metav1.GetControllerOf(secret)
+	if controller != nil && controller.UID == c.UID {
+		return true
+	}
+	restored := controller == nil || controller.Kind == acmv1alpha1.CertificateGroupVersionKind.Kind && controller.Name == c.Name
+	return restored && c.Status.AtProvider.ARN != "" && secret.Annotations[annotationKeyARN] == c.Status.AtProvider.ARN
+}
+
+func (e *external) export(to target, why string) lifecycle.Action {
+	name, serial := e.Object.Spec.ForProvider.ExportTo.SecretName, e.Object.Status.AtProvider.Serial
+	return lifecycle.Action{
+		Operation: "ExportCertificate",
+		Request:   digest.Of(name, serial),
+		Summary:   fmt.Sprintf("export the certificate with serial %s to Secret %s, which %s", serial, name, why),
+		Send: func(ctx context.Context) error {
+			// ACM insists on a passphrase. This one lives only as long as the call.
+			passphrase := []byte(rand.Text())
+			out, err := e.AWS.ACM.ExportCertificate(ctx, &acm.ExportCertificateInput{CertificateArn: e.arn(), Passphrase: passphrase})
+			if err != nil {
+				// Just after a renewal, ACM refuses for a moment, with no code of its own.
+				if strings.Contains(err.Error(), "relation of type EXPORT") {
+					return lifecycle.Defer(err)
+				}
+				return err
+			}
+
+			// From here on a failure is a hold, so that the key is not exported again at once.
+			certs := aws.ToString(out.Certificate) + "\n" + aws.ToString(out.CertificateChain)
+			pair, err := keypair.Decrypt([]byte(certs), []byte(aws.ToString(out.PrivateKey)), passphrase)
+			if err != nil {
+				return lifecycle.Holdf(acmv1alpha1.ReasonExportBlocked, "cannot read what ExportCertificate returned: %v", err)
+			}
+			if err := e.writeSecret(ctx, name, to.secret, pair); err != nil {
+				return lifecycle.Holdf(acmv1alpha1.ReasonExportBlocked, "cannot write Secret %s: %v; the provider tries again slowly", name, err)
+			}
+			return nil
+		},
+	}
+}
+
+// writeSecret never overwrites blindly: a create fails if someone made the Secret
+// meanwhile, and an update if someone changed it.
+func (e *external) writeSecret(ctx context.Context, name string, current *corev1.Secret, pair *keypair.Pair) error {
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: e.Object.Namespace, Name: name}, Type: corev1.SecretTypeTLS}
+	if current != nil {
+		secret = current.DeepCopy()
+	}
+	if secret.Data == nil {
+		secret.Data = map[string][]byte{}
+	}
+	secret.Data[corev1.TLSCertKey] = append(pair.LeafPEM(), pair.ChainPEM()...)
+	secret.Data[corev1.TLSPrivateKeyKey] = pair.KeyPEM()
+	meta.AddAnnotations(secret, map[string]string{annotationKeyARN: *e.arn()})
+	secret.OwnerReferences = append(
+		slices.DeleteFunc(secret.OwnerReferences, func(r metav1.OwnerReference) bool { return r.Controller != nil && *r.Controller }),
+		meta.AsController(meta.TypedReferenceTo(e.Object, acmv1alpha1.CertificateGroupVersionKind)))
+
+	if current == nil {
+		return e.kube.Create(ctx, secret)
+	}
+	return e.kube.Update(ctx, secret)
+}

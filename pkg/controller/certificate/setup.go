@@ -1,0 +1,99 @@
+// Package certificate manages certificates in AWS Certificate Manager.
+package certificate
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	"github.com/prometheus/client_golang/prometheus"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/batch"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/secrets"
+)
+
+const secretIndex = "spec.forProvider.secretName"
+
+type pass = lifecycle.Pass[*acmv1alpha1.Certificate, memory]
+
+// Setup adds the Certificate controller to a manager.
+func Setup(ctx context.Context, mgr manager.Manager, o lifecycle.Options) error {
+	if err := mgr.GetFieldIndexer().IndexField(ctx, &acmv1alpha1.Certificate{}, secretIndex, secretNames); err != nil {
+		return fmt.Errorf("cannot index by Secret: %w", err)
+	}
+	if err := o.Metrics.Serve(mgr, expiryGauge()); err != nil {
+		return fmt.Errorf("cannot serve the expiry metric: %w", err)
+	}
+
+	listing := batch.NewReader[summary](clock.RealClock{})
+	return lifecycle.Setup(ctx, mgr, o, lifecycle.Kind[*acmv1alpha1.Certificate, memory]{
+		GroupVersionKind:    acmv1alpha1.CertificateGroupVersionKind,
+		Visibility:          2 * time.Minute,
+		SetTagsOperation:    "AddTagsToCertificate",
+		RemoveTagsOperation: "RemoveTagsFromCertificate",
+		CheckName:           checkName,
+		NewExternal: func(p *pass) lifecycle.External[memory] {
+			return &external{pass: p, kube: mgr.GetClient(), secrets: o.Secrets, listing: listing}
+		},
+		ConnectionDetails: func(c *acmv1alpha1.Certificate) managed.ConnectionDetails {
+			return managed.ConnectionDetails{"arn": []byte(c.Status.AtProvider.ARN)}
+		},
+		Watch: func(b *builder.Builder) {
+			b.Watches(secrets.Metadata(), handler.EnqueueRequestsFromMapFunc(usersOfSecret(mgr.GetClient(), o)))
+		},
+	})
+}
+
+func secretNames(o client.Object) []string {
+	var names []string
+	if c, ok := o.(*acmv1alpha1.Certificate); ok {
+		for _, secret := range []*acmv1alpha1.TLSSecret{c.Spec.ForProvider.ImportFrom, c.Spec.ForProvider.ExportTo} {
+			if secret != nil {
+				names = append(names, secret.SecretName)
+			}
+		}
+	}
+	return names
+}
+
+func usersOfSecret(kube client.Reader, o lifecycle.Options) handler.MapFunc {
+	return func(ctx context.Context, secret client.Object) []reconcile.Request {
+		var users acmv1alpha1.CertificateList
+		if err := kube.List(ctx, &users, client.InNamespace(secret.GetNamespace()), client.MatchingFields{secretIndex: secret.GetName()}); err != nil {
+			o.Log.Debug("Cannot list the users of a Secret; they see it at their next poll", "error", err)
+		}
+		requests := make([]reconcile.Request, len(users.Items))
+		for i := range users.Items {
+			requests[i].NamespacedName = client.ObjectKeyFromObject(&users.Items[i])
+		}
+		return requests
+	}
+}
+
+func expiryGauge() lifecycle.Gauge {
+	return lifecycle.Gauge{
+		Desc: prometheus.NewDesc("steady_certificate_expiry_timestamp_seconds", "When a certificate expires, in seconds since the epoch.",
+			[]string{"namespace", "name", "auto_renewable"}, nil),
+		NewList: func() resource.ManagedList { return &acmv1alpha1.CertificateList{} },
+		Measure: func(objects []resource.Managed, report func(float64, ...string)) {
+			for _, mg := range objects {
+				if c, ok := mg.(*acmv1alpha1.Certificate); ok && c.Status.AtProvider.NotAfter != nil {
+					renews := c.GetCondition(acmv1alpha1.TypeAutoRenewable).Status == corev1.ConditionTrue
+					report(float64(c.Status.AtProvider.NotAfter.Unix()), c.Namespace, c.Name, strconv.FormatBool(renews))
+				}
+			}
+		},
+	}
+}

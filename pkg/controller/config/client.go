@@ -1,0 +1,77 @@
+package config
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/providerconfig"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/metapatch"
+)
+
+// A quietClient is the client of the runtime's config reconciler, which would
+// write the whole config and its status on every pass.
+type quietClient struct{ client.Client }
+
+func (c quietClient) Update(ctx context.Context, obj client.Object, _ ...client.UpdateOption) error {
+	stored, err := c.stored(ctx, obj)
+	if err != nil || !metapatch.Changed(stored, obj) {
+		return err
+	}
+	version, err := metapatch.Locked(ctx, c.Client, stored, obj)
+	if err == nil {
+		obj.SetResourceVersion(version)
+	}
+	return err
+}
+
+// Delete is called for a usage that lost its owner in a restore. Crossplane does not
+// let a provider delete, so the usage gets its owner back: it is named after that
+// owner's UID, and the garbage collector removes it unless the owner lives.
+func (c quietClient) Delete(ctx context.Context, obj client.Object, opts ...client.DeleteOption) error {
+	usage, ok := obj.(*v1alpha1.ProviderConfigUsage)
+	if !ok {
+		return c.Client.Delete(ctx, obj, opts...)
+	}
+	owned, owner := usage.DeepCopy(), usage.ResourceReference
+	owner.UID = types.UID(usage.Name)
+	meta.AddOwnerReference(owned, meta.AsController(&owner))
+	return c.Patch(ctx, owned, client.MergeFrom(usage))
+}
+
+func (c quietClient) Status() client.SubResourceWriter {
+	return quietStatusWriter{SubResourceWriter: c.Client.Status(), client: c}
+}
+
+func (c quietClient) stored(ctx context.Context, obj client.Object) (client.Object, error) {
+	stored, ok := obj.DeepCopyObject().(client.Object)
+	if !ok {
+		return nil, fmt.Errorf("cannot copy a %T", obj)
+	}
+	return stored, c.Get(ctx, client.ObjectKeyFromObject(obj), stored)
+}
+
+type quietStatusWriter struct {
+	client.SubResourceWriter
+	client quietClient
+}
+
+func (w quietStatusWriter) Update(ctx context.Context, obj client.Object, opts ...client.SubResourceUpdateOption) error {
+	stored, err := w.client.stored(ctx, obj)
+	if err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	before, _ := stored.(resource.ProviderConfig)
+	after, ok := obj.(resource.ProviderConfig)
+	if ok && before.GetUsers() == after.GetUsers() && before.GetCondition(providerconfig.TypeTerminating).Equal(after.GetCondition(providerconfig.TypeTerminating)) {
+		return nil
+	}
+	// A conflict means a newer config, whose event brings on another pass.
+	return resource.Ignore(kerrors.IsConflict, w.SubResourceWriter.Update(ctx, obj, opts...))
+}

@@ -1,0 +1,114 @@
+// Package controller sets up all of the provider's controllers.
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
+	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/attachment"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/config"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/secrets"
+)
+
+const (
+	// recheckKinds is how soon a kind that is not served is looked for again.
+	recheckKinds = 10 * time.Second
+	// recountUsers is how soon a config's status shows a new user.
+	recountUsers = time.Second
+)
+
+// Options configure the controllers.
+type Options struct {
+	Log     logging.Logger
+	Clock   clock.PassiveClock
+	Metrics prometheus.Registerer
+
+	// Poll is the time between two looks at a settled resource.
+	Poll time.Duration
+
+	// MaxReconcileRate is how many objects of one kind, config and region are
+	// reconciled at once.
+	MaxReconcileRate int
+
+	// QuotaShare is the share of AWS's rate quotas to use. Zero turns pacing off.
+	QuotaShare float64
+
+	AllowCrossNamespaceReferences bool
+
+	// Version is the provider's.
+	Version string
+
+	// Getenv reads the pod's environment. Nil means os.Getenv.
+	Getenv func(string) string
+
+	// ChangeLogger may be nil.
+	ChangeLogger managed.ChangeLogger
+
+	// StateMetricInterval is how often resources are counted. Zero means never.
+	StateMetricInterval time.Duration
+}
+
+// Setup adds the controllers to a manager that was made from ManagerOptions. Each
+// starts once the API server serves its kind.
+func Setup(mgr manager.Manager, o Options) error {
+	shared, err := sharedOptions(mgr, o)
+	if err != nil {
+		return err
+	}
+	g := gate{mapper: mgr.GetRESTMapper(), log: o.Log, interval: min(o.Poll, recheckKinds)}
+	kind := func(setup func(context.Context, manager.Manager, lifecycle.Options) error) func(context.Context) error {
+		return func(ctx context.Context) error { return setup(ctx, mgr, shared) }
+	}
+	configs := []schema.GroupVersionKind{
+		v1alpha1.ProviderConfigGroupVersionKind, v1alpha1.ClusterProviderConfigGroupVersionKind, v1alpha1.ProviderConfigUsageGroupVersionKind,
+	}
+	return errors.Join(
+		mgr.Add(g.when(configs, func(context.Context) error { return config.Setup(mgr, o.Log, min(o.Poll/4, recountUsers)) })),
+		mgr.Add(g.when(append(slices.Clip(configs), acmv1alpha1.CertificateGroupVersionKind), kind(certificate.Setup))),
+		mgr.Add(g.when(append(slices.Clip(configs), eksv1alpha1.AddonGroupVersionKind), kind(addon.Setup))),
+		mgr.Add(g.when(append(slices.Clip(configs), ec2v1alpha1.TransitGatewayVPCAttachmentGroupVersionKind), kind(attachment.Setup))),
+	)
+}
+
+func sharedOptions(mgr manager.Manager, o Options) (shared lifecycle.Options, err error) {
+	shared = lifecycle.Options{Log: o.Log, Clock: o.Clock, Poll: o.Poll, Concurrency: o.MaxReconcileRate, ChangeLogger: o.ChangeLogger}
+	if shared.Metrics, err = lifecycle.NewMetrics(o.Metrics, o.StateMetricInterval); err != nil {
+		return shared, err
+	}
+	// The cache has not started, so nothing waits on this context.
+	if shared.Secrets, err = secrets.NewReader(context.Background(), mgr.GetCache(), mgr.GetAPIReader()); err != nil {
+		return shared, err
+	}
+	if shared.Sessions, err = awsclient.NewFactory(awsclient.Options{
+		Configs: mgr.GetClient(), Secrets: shared.Secrets, Log: o.Log, Metrics: o.Metrics,
+		Clock: o.Clock, QuotaShare: o.QuotaShare, Version: o.Version, Getenv: o.Getenv,
+	}); err != nil {
+		return shared, fmt.Errorf("cannot set up AWS clients: %w", err)
+	}
+	if shared.References, err = reference.NewResolver(reference.Options{
+		Config: mgr.GetConfig(), HTTPClient: mgr.GetHTTPClient(), Log: o.Log,
+		AllowCrossNamespace: o.AllowCrossNamespaceReferences, Recheck: min(o.Poll, recheckKinds),
+	}); err != nil {
+		return shared, fmt.Errorf("cannot set up references: %w", err)
+	}
+	return shared, mgr.Add(shared.References)
+}

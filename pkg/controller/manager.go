@@ -1,0 +1,42 @@
+package controller
+
+import (
+	"errors"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis"
+)
+
+// ManagerOptions returns the scheme and the cache settings that the controllers need.
+func ManagerOptions() (manager.Options, error) {
+	scheme := runtime.NewScheme()
+	if err := errors.Join(corev1.AddToScheme(scheme), apis.AddToScheme(scheme)); err != nil {
+		return manager.Options{}, fmt.Errorf("cannot build the scheme: %w", err)
+	}
+	return manager.Options{
+		Scheme: scheme,
+		Cache:  cache.Options{DefaultTransform: trim},
+		// One cached read of a Secret would cache them all.
+		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}}}},
+	}, nil
+}
+
+// trim keeps the cache lean. Secrets are watched as metadata, of which only the
+// name and version matter; kubectl's annotation would hold their data.
+func trim(in any) (any, error) {
+	switch o := in.(type) {
+	case *metav1.PartialObjectMetadata:
+		o.ObjectMeta = metav1.ObjectMeta{Namespace: o.Namespace, Name: o.Name, ResourceVersion: o.ResourceVersion}
+	case metav1.Object:
+		o.SetManagedFields(nil)
+		delete(o.GetAnnotations(), corev1.LastAppliedConfigAnnotation)
+	}
+	return in, nil
+}

@@ -1,0 +1,194 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	kubeevent "sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/secrets"
+)
+
+// Options are what the controllers of all kinds share.
+type Options struct {
+	Log   logging.Logger
+	Clock clock.PassiveClock
+
+	// Poll is the time between two looks at a settled resource.
+	Poll time.Duration
+
+	// Concurrency is how many objects of one kind, config and region may be polled
+	// at once. As many again may be changed.
+	Concurrency int
+
+	Sessions   *awsclient.Factory
+	References *reference.Resolver
+	Secrets    *secrets.Reader
+	Metrics    *Metrics
+
+	// ChangeLogger may be nil.
+	ChangeLogger managed.ChangeLogger
+}
+
+// Setup adds a kind's controller to a manager.
+func Setup[T Object[T], M any](ctx context.Context, mgr manager.Manager, o Options, kind Kind[T, M]) error {
+	gvk := kind.GroupVersionKind
+	name := managed.ControllerName(gvk.GroupKind().String())
+	listGVK := gvk.GroupVersion().WithKind(gvk.Kind + "List")
+	// A usage is born with the finalizer that the runtime would add a pass later.
+	usage := &v1alpha1.ProviderConfigUsage{ObjectMeta: metav1.ObjectMeta{Finalizers: []string{resource.ProviderConfigUsageFinalizer}}}
+
+	//nolint:forcetypeassert // A Kind that names another type than T is a bug to find at start-up.
+	r := &reconciler[T, M]{
+		Options:   o,
+		kind:      kind,
+		kube:      mgr.GetClient(),
+		live:      mgr.GetAPIReader(),
+		events:    NewRecorder(mgr, name),
+		usage:     resource.NewProviderConfigUsageTracker(mgr.GetClient(), usage),
+		newObject: func() T { return resource.MustCreateObject(gvk, mgr.GetScheme()).(T) },
+		newList: func() resource.ManagedList {
+			return resource.MustCreateObject(listGVK, mgr.GetScheme()).(resource.ManagedList)
+		},
+		progress: progressTable{objects: map[types.NamespacedName]progress{}},
+		lanes:    newLanes(o.Concurrency),
+	}
+	r.managed = r.newManagedReconciler(mgr, name)
+
+	if err := mgr.GetFieldIndexer().IndexField(ctx, r.newObject(), uidIndex, func(o client.Object) []string {
+		return []string{string(o.GetUID())}
+	}); err != nil {
+		return fmt.Errorf("cannot index by UID: %w", err)
+	}
+	if err := o.Metrics.follow(mgr, gvk.Kind, r.newList); err != nil {
+		return err
+	}
+
+	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{})
+	b := builder.ControllerManagedBy(mgr).
+		Named(name).
+		WithOptions(controller.Options{
+			// Enough for the other lanes to go on while a few are full.
+			MaxConcurrentReconciles: max(4*o.Concurrency, 128),
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](min(time.Second, o.Poll), min(time.Minute, 8*o.Poll)),
+		}).
+		For(r.newObject(), builder.WithPredicates(predicate.Funcs{UpdateFunc: editedByOthers, DeleteFunc: r.release})).
+		Watches(&v1alpha1.ProviderConfig{}, r.usersOf(v1alpha1.ProviderConfigGroupVersionKind.Kind), specChanged).
+		Watches(&v1alpha1.ClusterProviderConfig{}, r.usersOf(v1alpha1.ClusterProviderConfigGroupVersionKind.Kind), specChanged).
+		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+			r.queue = queue
+			return nil
+		}))
+	if kind.Watch != nil {
+		kind.Watch(b)
+	}
+	return b.Complete(r)
+}
+
+// NewRecorder returns a recorder of core events: the role that Crossplane gives a
+// provider does not cover events.k8s.io.
+func NewRecorder(mgr manager.Manager, name string) event.Recorder {
+	return event.NewAPIRecorder(mgr.GetEventRecorderFor(name)) //nolint:staticcheck // See above.
+}
+
+// newManagedReconciler gets no event recorder, since it would repeat its events
+// on every poll. A pass emits one for each write, and one when status has news.
+func (r *reconciler[T, M]) newManagedReconciler(mgr manager.Manager, name string) reconcile.Reconciler {
+	return managed.NewReconciler(
+		WithClient(mgr, passClient[T, M]{Client: mgr.GetClient(), secrets: r.Secrets}),
+		resource.ManagedKind(r.kind.GroupVersionKind),
+		managed.WithTypedExternalConnector(managed.TypedExternalConnectorFn[T](connect[T, M])),
+		// The default would take the object's name for its external name.
+		managed.WithInitializers(),
+		// A pass finds a lost create, and waits for a new resource to show, by itself.
+		managed.WithDeterministicExternalName(true),
+		managed.WithCreationGracePeriod(0),
+		// The default gives up when the provider is told to stop, and loses the name.
+		managed.WithCriticalAnnotationUpdater(managed.CriticalAnnotationUpdateFn(func(ctx context.Context, _ client.Object) error {
+			return passFrom[T, M](ctx).forceMetadata(ctx)
+		})),
+		managed.WithManagementPolicies(),
+		managed.WithReconcilerSupportedManagementPolicies(supportedPolicies()),
+		managed.WithProviderConfigUsageCleaner(r.usage),
+		managed.WithChangeLogger(changeLogger{next: r.ChangeLogger}),
+		managed.WithMetricRecorder(r.Metrics.runtime),
+		managed.WithLogger(r.Log.WithValues("controller", name)),
+	)
+}
+
+// supportedPolicies are all, none, and every set that has Observe.
+func supportedPolicies() []sets.Set[xpv2.ManagementAction] {
+	policies := []sets.Set[xpv2.ManagementAction]{sets.New(xpv2.ManagementActionObserve)}
+	for _, action := range []xpv2.ManagementAction{
+		xpv2.ManagementActionCreate, xpv2.ManagementActionUpdate, xpv2.ManagementActionDelete, xpv2.ManagementActionLateInitialize,
+	} {
+		for _, without := range policies {
+			policies = append(policies, without.Clone().Insert(action))
+		}
+	}
+	return append(policies, sets.New(xpv2.ManagementActionAll), sets.New[xpv2.ManagementAction]())
+}
+
+// editedByOthers ignores status, and the annotations in which the provider records
+// its tries: each try would otherwise bring on the next.
+func editedByOthers(e kubeevent.UpdateEvent) bool {
+	others := func(o client.Object) map[string]string {
+		annotations := maps.Clone(o.GetAnnotations())
+		for _, key := range []string{
+			v1alpha1.AnnotationKeyMemory,
+			meta.AnnotationKeyExternalCreatePending, meta.AnnotationKeyExternalCreateSucceeded, meta.AnnotationKeyExternalCreateFailed,
+		} {
+			delete(annotations, key)
+		}
+		return annotations
+	}
+	before, after := e.ObjectOld, e.ObjectNew
+	return before.GetGeneration() != after.GetGeneration() || before.GetUID() != after.GetUID() || !maps.Equal(others(before), others(after))
+}
+
+func (r *reconciler[T, M]) release(e kubeevent.DeleteEvent) bool {
+	r.References.Forget(e.Object.GetUID())
+	return true
+}
+
+// usersOf maps a config to the objects that use it.
+func (r *reconciler[T, M]) usersOf(configKind string) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, config client.Object) []reconcile.Request {
+		list := r.newList()
+		if err := r.kube.List(ctx, list, client.InNamespace(config.GetNamespace()), client.UnsafeDisableDeepCopy); err != nil {
+			r.Log.Debug("Cannot list the users of a config; they see it at their next poll", "error", err)
+			return nil
+		}
+		var users []reconcile.Request
+		for _, item := range list.GetItems() {
+			if mg, ok := item.(T); ok && laneOf(mg, false).config == (xpv2.ProviderConfigReference{Kind: configKind, Name: config.GetName()}) {
+				users = append(users, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(mg)})
+			}
+		}
+		return users
+	})
+}

@@ -1,0 +1,143 @@
+package lifecycle
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// The reasons of normal events. Warnings have the reason of their condition.
+const (
+	eventAdopted event.Reason = "AdoptedExternalResource"
+	eventCreated event.Reason = "CreatedExternalResource"
+	eventUpdated event.Reason = "UpdatedExternalResource"
+	eventDeleted event.Reason = "DeletedExternalResource"
+	eventPaused  event.Reason = "ReconciliationPaused"
+)
+
+// saveStatus stands in for the status update with which the runtime ends every
+// pass. It completes the status, and saves it only if it has changed.
+func (p *Pass[T, M]) saveStatus(ctx context.Context) error {
+	ours := p.completeSynced()
+	p.stampConditions()
+
+	before, err := statusOf(p.stored)
+	if err != nil {
+		return err
+	}
+	after, err := statusOf(p.Object)
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(before, after) {
+		// Status is the provider's alone, and holds the record of writes that have
+		// happened. An edit of the spec meanwhile must not cost us that, so no lock.
+		patch := fmt.Appendf(nil, `[{"op":"test","path":"/metadata/uid","value":%q},{"op":"add","path":"/status","value":%s}]`, p.Object.GetUID(), after)
+		reply := p.controller.newObject()
+		reply.SetNamespace(p.Object.GetNamespace())
+		reply.SetName(p.Object.GetName())
+		if err := p.controller.kube.Status().Patch(ctx, reply, client.RawPatch(types.JSONPatchType, patch)); err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		p.controller.progress.wrote(p.Object, reply.GetResourceVersion())
+		p.announceNews()
+	}
+	p.finished = ours
+	return nil
+}
+
+// completeSynced puts the pass's holds into Synced. It reports false, and does
+// nothing, if the runtime has something of its own to say there.
+func (p *Pass[T, M]) completeSynced() bool {
+	if !p.reported && p.Object.GetCondition(xpv2.TypeSynced).Status != corev1.ConditionTrue {
+		return false
+	}
+	holds := slices.Clone(p.decision.Holds)
+	for _, s := range p.decision.steps {
+		if s.hold != nil {
+			holds = append(holds, *s.hold)
+		}
+	}
+	if p.failure != nil {
+		holds = []Hold{*p.failure}
+	}
+
+	if len(holds) > 0 {
+		p.Object.SetConditions(falseFor(xpv2.TypeSynced, holds))
+	} else {
+		p.Object.SetConditions(xpv2.ReconcileSuccess())
+	}
+	return true
+}
+
+// falseFor returns a condition with the first hold's reason and all their messages.
+func falseFor(t xpv2.ConditionType, holds []Hold) xpv2.Condition {
+	messages := make([]string, len(holds))
+	for i, hold := range holds {
+		messages[i] = hold.Message
+	}
+	return False(t, holds[0].Reason, strings.Join(messages, ". Also: "))
+}
+
+// stampConditions gives each condition that the pass judged its generation, and a
+// new time only if its status changed.
+func (p *Pass[T, M]) stampConditions() {
+	status := p.Object.GetManagedStatus()
+	status.ObservedGeneration = p.Object.GetGeneration()
+	for i := range status.Conditions {
+		c := &status.Conditions[i]
+		if c.ObservedGeneration == 0 || p.decided || c.Type == xpv2.TypeSynced {
+			c.ObservedGeneration = p.Object.GetGeneration()
+		}
+		c.LastTransitionTime = metav1.NewTime(p.Now)
+		if previous := p.stored.GetCondition(c.Type); previous.Status == c.Status && !previous.LastTransitionTime.IsZero() {
+			c.LastTransitionTime = previous.LastTransitionTime
+		}
+	}
+}
+
+// announceNews emits an event for what is new in the status just saved. Status
+// is thus the record of what has been said, across restarts too.
+func (p *Pass[T, M]) announceNews() {
+	events := p.controller.events
+	synced, previous := p.Object.GetCondition(xpv2.TypeSynced), p.stored.GetCondition(xpv2.TypeSynced)
+	switch {
+	case synced.Status == corev1.ConditionTrue || synced.Reason == previous.Reason && synced.Message == previous.Message:
+	case synced.Reason == xpv2.ReasonReconcilePaused:
+		events.Event(p.Object, event.Normal(eventPaused, "Paused by the crossplane.io/paused annotation or by empty managementPolicies"))
+	default:
+		events.Event(p.Object, event.Warning(event.Reason(synced.Reason), errors.New(synced.Message)))
+	}
+	for _, warning := range p.Object.GetManagedStatus().Warnings {
+		if !slices.Contains(p.stored.GetManagedStatus().Warnings, warning) {
+			events.Event(p.Object, event.Warning(event.Reason(warning.Reason), errors.New(warning.Message)))
+		}
+	}
+}
+
+// statusOf returns an object's status as it would be stored, so that nil and empty
+// lists, and fractions of a second, make no difference.
+func statusOf(o client.Object) (json.RawMessage, error) {
+	whole, err := json.Marshal(o)
+	if err != nil {
+		return nil, fmt.Errorf("cannot encode status: %w", err)
+	}
+	var parts struct {
+		Status json.RawMessage `json:"status"`
+	}
+	if err := json.Unmarshal(whole, &parts); err != nil {
+		return nil, fmt.Errorf("cannot decode status: %w", err)
+	}
+	return parts.Status, nil
+}

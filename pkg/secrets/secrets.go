@@ -1,0 +1,81 @@
+// Package secrets reads the few Secrets that the provider uses, without caching
+// the cluster's Secrets and without asking the API server on every poll.
+package secrets
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Metadata returns the object by which Secrets are watched.
+func Metadata() *metav1.PartialObjectMetadata {
+	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
+}
+
+// A Reader keeps each Secret that it was asked for, until a watch of all
+// Secrets' names and versions says that it has changed.
+type Reader struct {
+	versions client.Reader
+	live     client.Reader
+
+	mu   sync.Mutex
+	kept map[types.NamespacedName]*corev1.Secret
+}
+
+// NewReader returns a Reader that watches through a cache and reads from live.
+func NewReader(ctx context.Context, versions cache.Cache, live client.Reader) (*Reader, error) {
+	r := &Reader{versions: versions, live: live, kept: map[types.NamespacedName]*corev1.Secret{}}
+	informer, err := versions.GetInformer(ctx, Metadata(), cache.BlockUntilSynced(false))
+	if err == nil {
+		_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{DeleteFunc: r.drop})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot watch Secrets: %w", err)
+	}
+	return r, nil
+}
+
+// Get returns a Secret that may lag as a watch does. Callers must not modify it.
+func (r *Reader) Get(ctx context.Context, key types.NamespacedName) (*corev1.Secret, error) {
+	r.mu.Lock()
+	kept := r.kept[key]
+	r.mu.Unlock()
+
+	current := Metadata()
+	if kept != nil && r.versions.Get(ctx, key, current) == nil && current.ResourceVersion == kept.ResourceVersion {
+		return kept, nil
+	}
+	return r.GetFresh(ctx, key)
+}
+
+// GetFresh returns a Secret from the API server. Callers must not modify it.
+func (r *Reader) GetFresh(ctx context.Context, key types.NamespacedName) (*corev1.Secret, error) {
+	secret := &corev1.Secret{}
+	if err := r.live.Get(ctx, key, secret); err != nil {
+		return nil, err
+	}
+	secret.ManagedFields = nil
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.kept[key] = secret
+	return secret, nil
+}
+
+func (r *Reader) drop(deleted any) {
+	name, err := toolscache.DeletionHandlingObjectToName(deleted)
+	if err != nil {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.kept, name.AsNamespacedName())
+}
