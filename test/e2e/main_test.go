@@ -1,0 +1,46 @@
+// Package e2e tests the provider as a user meets it. See package harness.
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/scenery"
+)
+
+const examplesDir = "../../examples"
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+// exampleWorld returns a world whose AWS has what the examples take for granted.
+func exampleWorld(t *testing.T, options ...harness.Option) *harness.World {
+	t.Helper()
+	w := harness.New(t, options...)
+	if err := scenery.Seed(w.AWS); err != nil {
+		t.Fatal(err)
+	}
+	return w
+}
+
+// example returns the text of a file in examples/.
+func example(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(examplesDir, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// expectMentions checks that a message has all that a user needs to act on it.
+func expectMentions(t *testing.T, message string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(message, part) {
+			t.Errorf("the message does not mention %q: %s", part, message)
+		}
+	}
+}
