@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
@@ -75,9 +73,8 @@ func (f *Factory) readClusterConfig(ctx context.Context, name string, mg v1alpha
 	}
 	cfg.ClusterProviderConfigSpec = pc.Spec
 
-	// A namespace that loses access must still be able to clean up.
-	leaving := meta.WasDeleted(mg) && meta.FinalizerExists(mg, managed.FinalizerName)
-	if allowed := cfg.AllowedNamespaces; len(allowed) > 0 && !slices.Contains(allowed, mg.GetNamespace()) && !leaving {
+	// Deletion is no exception: anyone can point an object at a config and then delete it.
+	if allowed := cfg.AllowedNamespaces; len(allowed) > 0 && !slices.Contains(allowed, mg.GetNamespace()) {
 		return nil, fmt.Errorf("%s does not allow namespace %q; add it to the config's spec.allowedNamespaces, or use another config", cfg, mg.GetNamespace())
 	}
 	return cfg, nil

@@ -38,11 +38,10 @@ func TestSessionChecksTheConfig(t *testing.T) {
 		"Incomplete":    {"The schema is not relied on.", source(v1alpha1.SourceWebIdentity), "spec.credentials is incomplete"},
 		"BadEndpoint":   {"The field is named.", func(w *world) { w.cluster.Spec.Endpoint = &v1alpha1.Endpoint{URL: "http://localhost:x"} }, "spec.endpoint.url must be"},
 
-		"Allowed":          {"A listed namespace passes.", func(w *world) { w.cluster.Spec.AllowedNamespaces = []string{"team"} }, ""},
-		"Forbidden":        {"Another does not.", forbid, `does not allow namespace "team"`},
-		"Revoked":          {"A finalizer alone grants nothing.", func(w *world) { forbid(w); w.mg.Finalizers = ours }, "does not allow"},
-		"ForeignFinalizer": {"Nor does deletion alone.", func(w *world) { forbid(w); w.mg.Finalizers, w.mg.DeletionTimestamp = []string{"x"}, deleted }, "does not allow"},
-		"Leaving":          {"A deletion can finish.", func(w *world) { forbid(w); w.mg.Finalizers, w.mg.DeletionTimestamp = ours, deleted }, ""},
+		"Allowed":   {"A listed namespace passes.", func(w *world) { w.cluster.Spec.AllowedNamespaces = []string{"team"} }, ""},
+		"Forbidden": {"Another does not.", forbid, `does not allow namespace "team"`},
+		"Revoked":   {"A finalizer alone grants nothing.", func(w *world) { forbid(w); w.mg.Finalizers = ours }, "does not allow"},
+		"Leaving":   {"Nor does a deletion.", func(w *world) { forbid(w); w.mg.Finalizers, w.mg.DeletionTimestamp = ours, deleted }, "does not allow"},
 
 		"TenantOwnNamespace": {"Naming its own is harmless.", func(w *world) { w.use(kindConfig, "default"); w.local.Spec.Credentials.SecretRef.Namespace = "team" }, ""},
 		"TenantOtherSecret":  {"A tenant stays in its namespace.", func(w *world) { w.use(kindConfig, "default"); w.local.Spec.Credentials.SecretRef.Namespace = "x" }, `cannot use a Secret of namespace "x"`},

@@ -39,6 +39,8 @@ var acmService = &service{
 		"GetCertificate":            {run: readsCertificate((*request).getCertificate), quota: perSecond(10)},
 		"ListTagsForCertificate":    {run: readsCertificate((*request).listCertificateTags), quota: perSecond(10)},
 		"ListCertificates":          {run: (*request).listCertificates, quota: perSecond(8)},
+
+		"ListCertificateDomainValidations": {run: readsCertificate((*request).listDomainValidations)},
 	},
 	parse: func(r *http.Request, body []byte, c *Call) *apiError {
 		c.Operation = strings.TrimPrefix(r.Header.Get("X-Amz-Target"), "CertificateManager.")

@@ -132,11 +132,34 @@ func (q *request) validation(v *certificateView, name, method, status string) ob
 			func(box string) string { return box + "@" + domain })
 	}
 	if method == methodDNS || v.Migration.Status == statusMoving && !q.s.behavior.ACM.HideMigrationRecords {
-		// A record belongs to the account and the name, and a wildcard shares its parent's.
-		hash := digest([]byte(q.account + base))
-		o["ResourceRecord"] = object{"Name": "_" + hash[:32] + "." + base + ".", "Type": "CNAME", "Value": "_" + hash[32:] + ".simulated.acm-validations.aws."}
+		o["ResourceRecord"] = q.validationRecord(name)
 	}
 	return o
+}
+
+// validationRecord belongs to the account and the name, and a wildcard shares its parent's.
+func (q *request) validationRecord(name string) object {
+	base := strings.TrimPrefix(name, "*.")
+	hash := digest([]byte(q.account + base))
+	return object{"Name": "_" + hash[:32] + "." + base + ".", "Type": "CNAME", "Value": "_" + hash[32:] + ".simulated.acm-validations.aws."}
+}
+
+func (q *request) listDomainValidations(v *certificateView) (any, *apiError) {
+	byDNS := func(name, status string) object {
+		challenge := object{"DnsValidationChallenge": object{"ResourceRecord": q.validationRecord(name)}}
+		return object{"ValidationMethod": methodDNS, "ValidationStatus": status, "ValidationChallenge": challenge}
+	}
+	page, next, err := paginate(q, certificateListing, slices.Sorted(slices.Values(v.Names)), false, func(name string) string { return name }, func(name string) object {
+		o := object{"DomainName": name, "ActiveValidationConfiguration": object{"ValidationMethod": v.ValidationMethod}}
+		if v.ValidationMethod == methodDNS {
+			o["ActiveValidationConfiguration"] = byDNS(name, v.validationStatus())
+		}
+		if v.Migration.Status == statusMoving {
+			o["RequestedValidationConfiguration"] = byDNS(name, statusPending)
+		}
+		return o
+	})
+	return object{"DomainValidationSummaryList": page, "NextToken": next}, err
 }
 
 type certificateFilter struct {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"time"
 )
 
@@ -190,4 +191,18 @@ func respond(w http.ResponseWriter, svc *service, c *Call, result any, refused *
 		return
 	}
 	svc.answer(w, c, result)
+}
+
+// MutatingOperations returns the names of all modelled operations that write, sorted.
+func MutatingOperations() []string {
+	var names []string
+	for _, svc := range []*service{acmService, eksService, ec2Service} {
+		for name, op := range svc.operations {
+			if op.mutates {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return names
 }

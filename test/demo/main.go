@@ -71,7 +71,7 @@ Ready. In another terminal:
 The provider's log is %s. Ctrl-C ends it all.
 Writes to the simulated AWS appear below.
 
-`, w.kubeconfig, filepath.Dir(w.kubectlPath), w.log.Name())
+`, w.plane.Kubeconfig(), filepath.Dir(w.kubectlPath), w.log.Name())
 
 	select {
 	case <-ctx.Done():

@@ -143,7 +143,7 @@ func settled(mg v1alpha1.Managed) error {
 // show prints a kubectl command, as it could be typed, and its output. For a file
 // that it creates a resource from, it prints the manifest too.
 func show(ctx context.Context, w *world, args ...string) error {
-	out, err := w.kubectl(ctx, args...)
+	out, err := w.plane.Kubectl(ctx, nil, args...)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -31,8 +30,8 @@ type world struct {
 	provider *binary.Provider
 	log      *os.File
 
-	client                        client.Client
-	root, kubeconfig, kubectlPath string
+	client            client.Client
+	root, kubectlPath string
 }
 
 func (w *world) start(ctx context.Context, provider string) error {
@@ -74,11 +73,8 @@ func (w *world) startControlPlane(ctx context.Context) (err error) {
 	if w.kubectlPath, err = controlplane.Binary("kubectl"); err != nil {
 		return err
 	}
-	if w.plane, err = controlplane.Start(ctx); err != nil {
-		return err
-	}
-	w.kubeconfig = filepath.Join(w.plane.Dir(), "kubeconfig")
-	return controlplane.WriteKubeconfig(w.kubeconfig, w.plane.Config(), namespace)
+	w.plane, err = controlplane.Start(ctx)
+	return err
 }
 
 func (w *world) installCRDs(context.Context) (err error) {
@@ -116,7 +112,7 @@ func (w *world) applyConfig(ctx context.Context) error {
 		{"apply", "-f", "examples/config/cluster-provider-config.yaml"},
 		{"patch", "steadycpc", "default", "--type=merge", "-p", fmt.Sprintf("spec: {endpoint: {url: %q}}", w.aws.URL())},
 	} {
-		if _, err := w.kubectl(ctx, args...); err != nil {
+		if _, err := w.plane.Kubectl(ctx, nil, args...); err != nil {
 			return err
 		}
 	}
@@ -130,7 +126,7 @@ func (w *world) startProvider(ctx context.Context, path string) (err error) {
 	defer w.log.Close() //nolint:errcheck // Only the child writes to it.
 	w.provider, err = binary.Start(ctx, binary.Options{
 		Path:       path,
-		Kubeconfig: w.kubeconfig,
+		Kubeconfig: w.plane.Kubeconfig(),
 		Args:       []string{"--poll=1s"},
 		Env:        []string{"AWS_ENDPOINT_URL=" + w.aws.URL()},
 		Log:        w.log,
@@ -139,19 +135,6 @@ func (w *world) startProvider(ctx context.Context, path string) (err error) {
 		return err
 	}
 	return w.provider.WaitReady(ctx)
-}
-
-// kubectl runs in the top of the checkout, and returns the output.
-func (w *world) kubectl(ctx context.Context, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, w.kubectlPath, args...)
-	cmd.Dir = w.root
-	// A home of its own keeps its cache, and the user's preferences, apart.
-	cmd.Env = []string{"KUBECONFIG=" + w.kubeconfig, "HOME=" + w.plane.Dir()}
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("kubectl %s: %w: %s", args[0], err, out)
-	}
-	return string(out), nil
 }
 
 // withLog adds the end of the provider's log to an error, since the log is about to go.

@@ -15,7 +15,6 @@ import (
 	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/scenery"
 )
@@ -26,20 +25,19 @@ import (
 func TestCase1RenewalFlagRests(t *testing.T) {
 	t.Parallel()
 	t.Run("Private", func(t *testing.T) {
-		t.Parallel()
-		c := newCertificateCase(t)
+		c := issuedCertificate(t)
 		c.expectEligibility("INELIGIBLE")
 		c.ExpectSilence()
 
 		// A flag that was on from the start asks for nothing, also once AWS could renew.
 		c.export()
-		c.cert.Reapply()
+		c.mg.Reapply()
 		c.ExpectSilence()
 
-		c.cert.Merge(`spec: {forProvider: {renewCertificate: false}}`)
-		c.cert.Settle()
+		c.mg.Merge(`spec: {forProvider: {renewCertificate: false}}`)
+		c.mg.Settle()
 		c.ExpectAWSWrites()
-		c.cert.Merge(`spec: {forProvider: {renewCertificate: true}}`)
+		c.mg.Merge(`spec: {forProvider: {renewCertificate: true}}`)
 		c.expectRenewal()
 
 		// With the certificate eligible again and minInterval over, only the record
@@ -47,16 +45,15 @@ func TestCase1RenewalFlagRests(t *testing.T) {
 		c.export()
 		c.RestartProvider()
 		for range 3 {
-			c.cert.Reapply()
+			c.mg.Reapply()
 			c.Step(48 * time.Hour)
 		}
 		c.ExpectAWSWrites()
 	})
 	t.Run("Public", func(t *testing.T) {
-		t.Parallel()
-		c := newCertificateCase(t, `spec: {forProvider: {certificateAuthorityArn: null}}`)
+		c := issuedCertificate(t, `spec: {forProvider: {certificateAuthorityArn: null}}`)
 		c.expectEligibility("INELIGIBLE")
-		c.cert.Reapply()
+		c.mg.Reapply()
 		c.Step(48 * time.Hour)
 		c.ExpectAWSWrites()
 	})
@@ -65,30 +62,26 @@ func TestCase1RenewalFlagRests(t *testing.T) {
 func TestCase2UserSteersRenewal(t *testing.T) {
 	t.Parallel()
 	const (
-		noFlag = `spec: {forProvider: {renewCertificate: null}}`
-		day    = 24 * time.Hour
-		life   = 395 * day
+		life = 395 * day
 	)
 	t.Run("NeverUnasked", func(t *testing.T) {
-		t.Parallel()
-		c := newCertificateCase(t, noFlag)
+		c := issuedCertificate(t, noFlag)
 		c.export()
 		c.Step(life - 10*day)
-		c.cert.Wait(func(live *acmv1alpha1.Certificate) error {
+		c.mg.Wait(func(live *acmv1alpha1.Certificate) error {
 			if ready := live.Status.AtProvider.ReadyForRenewal; ready == nil || !*ready {
 				return errors.New("readyForRenewal is not true, ten days before expiry")
 			}
 			return nil
 		})
-		c.cert.Settle()
+		c.mg.Settle()
 		c.ExpectAWSWrites()
 
-		err := c.cert.TryMerge(`spec: {forProvider: {readyForRenewal: false}}`)
+		err := c.mg.TryMerge(`spec: {forProvider: {readyForRenewal: false}}`)
 		expectMentions(t, fmt.Sprint(err), "readyForRenewal", "not declared in schema")
 	})
 	t.Run("WindowAsLongAsLife", func(t *testing.T) {
-		t.Parallel()
-		c := newCertificateCase(t, noFlag, fmt.Sprintf(`spec: {forProvider: {renewal: {renewBefore: %s, minInterval: 0s}}}`, life))
+		c := issuedCertificate(t, noFlag, fmt.Sprintf(`spec: {forProvider: {renewal: {renewBefore: %s, minInterval: 0s}}}`, life))
 		c.export()
 		c.Step(life/2 - 2*day)
 		c.ExpectAWSWrites()
@@ -100,71 +93,21 @@ func TestCase2UserSteersRenewal(t *testing.T) {
 		c.ExpectAWSWrites()
 	})
 	t.Run("Trigger", func(t *testing.T) {
-		t.Parallel()
-		c := newCertificateCase(t, noFlag, `spec: {forProvider: {renewal: {trigger: 1, minInterval: 0s}}}`)
+		c := issuedCertificate(t, noFlag, `spec: {forProvider: {renewal: {trigger: 1, minInterval: 0s}}}`)
 		c.export()
 		c.ExpectAWSWrites()
 
-		c.cert.Merge(`spec: {forProvider: {renewal: {trigger: 2}}}`)
+		c.mg.Merge(`spec: {forProvider: {renewal: {trigger: 2}}}`)
 		c.expectRenewal()
 
 		// Neither a revert nor a revert of the revert buys another.
 		c.export()
 		for _, trigger := range []int64{1, 2} {
-			c.cert.Edit(func(cert *acmv1alpha1.Certificate) { cert.Spec.ForProvider.Renewal.Trigger = trigger })
-			c.cert.Settle()
+			c.mg.Edit(func(cert *acmv1alpha1.Certificate) { cert.Spec.ForProvider.Renewal.Trigger = trigger })
+			c.mg.Settle()
 			c.ExpectAWSWrites()
 		}
 	})
-}
-
-// A certificateCase is a world with one settled certificate.
-type certificateCase struct {
-	*harness.World
-
-	t      *testing.T
-	cert   *harness.Object[*acmv1alpha1.Certificate]
-	serial string
-}
-
-func newCertificateCase(t *testing.T, patches ...string) *certificateCase {
-	t.Helper()
-	w := harness.New(t)
-	w.AWS.Configure(func(b *awssim.Behavior) { b.ACM.AutoValidate = true })
-	cert := harness.ApplyYAML[*acmv1alpha1.Certificate](w, w.Merged(example(t, "certificate/private.yaml"), patches...))
-	serial := cert.Settle().Status.AtProvider.Serial
-	w.ExpectAWSWrites("RequestCertificate")
-	return &certificateCase{World: w, t: t, cert: cert, serial: serial}
-}
-
-// export has someone else export the certificate, so that ACM would renew it.
-func (c *certificateCase) export() {
-	c.t.Helper()
-	if err := c.AWS.Region(scenery.CertificateRegion).ExportCertificate(c.cert.ExternalName()); err != nil {
-		c.t.Fatal(err)
-	}
-	c.expectEligibility("ELIGIBLE")
-}
-
-func (c *certificateCase) expectEligibility(want string) {
-	c.t.Helper()
-	c.StepUntil(func() error {
-		if got := c.cert.Get().Status.AtProvider.RenewalEligibility; got != want {
-			return fmt.Errorf("renewalEligibility: want %s, got %s", want, got)
-		}
-		return nil
-	})
-}
-
-func (c *certificateCase) expectRenewal() {
-	c.t.Helper()
-	c.StepUntil(func() error {
-		return harness.HasCondition(c.cert.Get(), acmv1alpha1.TypeRenewed, corev1.ConditionTrue, acmv1alpha1.ReasonRenewed)
-	})
-	if serial := c.cert.Settle().Status.AtProvider.Serial; serial == c.serial {
-		c.t.Errorf("the serial is still %s", serial)
-	}
-	c.ExpectAWSWrites("RenewCertificate")
 }
 
 func TestCase3AddonIsComparedByMeaning(t *testing.T) {

@@ -28,6 +28,8 @@ type managedKind struct {
 	seed func(sim *awssim.Server, tags map[string]string) (string, error)
 	// tags returns the tags of a resource in AWS, and whether it exists.
 	tags func(sim *awssim.Server, name string) (map[string]string, bool)
+	// destroy deletes a resource behind the provider's back.
+	destroy func(sim *awssim.Server, name string) error
 	// editTags changes them behind the provider's back.
 	editTags func(sim *awssim.Server, name string, edit func(map[string]string)) error
 }
@@ -49,6 +51,9 @@ var managedKinds = []managedKind{{
 	tags: func(sim *awssim.Server, name string) (map[string]string, bool) {
 		c, exists := sim.Region(scenery.CertificateRegion).Certificate(name)
 		return c.Tags, exists
+	},
+	destroy: func(sim *awssim.Server, name string) error {
+		return sim.Region(scenery.CertificateRegion).DeleteCertificate(name)
 	},
 	editTags: func(sim *awssim.Server, name string, edit func(map[string]string)) error {
 		return sim.Region(scenery.CertificateRegion).EditCertificate(name, func(c *awssim.Certificate) { edit(c.Tags) })
@@ -74,6 +79,9 @@ var managedKinds = []managedKind{{
 		a, exists := sim.Region(scenery.ClusterRegion).Addon(cluster, addon)
 		return a.Tags, exists
 	},
+	destroy: func(sim *awssim.Server, _ string) error {
+		return sim.Region(scenery.ClusterRegion).DeleteAddon(scenery.Cluster, "vpc-cni")
+	},
 	editTags: func(sim *awssim.Server, name string, edit func(map[string]string)) error {
 		cluster, addon, _ := strings.Cut(name, ":")
 		return sim.Region(scenery.ClusterRegion).EditAddon(cluster, addon, func(a *awssim.Addon) { edit(a.Tags) })
@@ -96,6 +104,9 @@ var managedKinds = []managedKind{{
 	tags: func(sim *awssim.Server, name string) (map[string]string, bool) {
 		a, exists := sim.Region(scenery.NetworkRegion).Attachment(name)
 		return a.Tags, exists && a.State != "deleted"
+	},
+	destroy: func(sim *awssim.Server, name string) error {
+		return sim.Region(scenery.NetworkRegion).DeleteAttachment(name)
 	},
 	editTags: func(sim *awssim.Server, name string, edit func(map[string]string)) error {
 		return sim.Region(scenery.NetworkRegion).EditAttachment(name, func(a *awssim.Attachment) { edit(a.Tags) })

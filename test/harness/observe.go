@@ -117,3 +117,8 @@ func (b *logBuffer) String() string {
 	defer b.mu.Unlock()
 	return b.text.String()
 }
+
+// Kubectl runs kubectl as an administrator in the world's namespace, and returns its output.
+func (w *World) Kubectl(args ...string) (string, error) {
+	return w.ControlPlane.Kubectl(w.ctx, nil, append([]string{"--namespace=" + w.Namespace}, args...)...)
+}

@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"errors"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -24,6 +26,8 @@ type Request struct {
 	Group, Resource string
 	// Namespace and Name are empty if the request names none.
 	Namespace, Name string
+	// Body is set for a create, whose path has no name.
+	Body string
 }
 
 // IsWrite reports whether the request asks for a change.
@@ -82,6 +86,14 @@ func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { retur
 func (t *traffic) wrap(next http.RoundTripper) http.RoundTripper {
 	return roundTripper(func(req *http.Request) (*http.Response, error) {
 		r := parseRequest(req)
+		if r.Verb == "create" {
+			body, err := io.ReadAll(req.Body)
+			if err = errors.Join(err, req.Body.Close()); err != nil {
+				return nil, err
+			}
+			r.Body, req = string(body), req.Clone(req.Context())
+			req.Body = io.NopCloser(strings.NewReader(r.Body))
+		}
 		t.mu.Lock()
 		t.requests = append(t.requests, r)
 		interceptor := t.interceptor

@@ -76,7 +76,7 @@ func (o *Object[T]) Settle() T {
 	var live T
 	o.w.StepUntil(func() error {
 		live = o.Get()
-		return settled(live)
+		return Settled(live)
 	})
 	return live
 }
@@ -144,12 +144,13 @@ func (w *World) allSettled() error {
 	w.t.Helper()
 	var errs []error
 	for _, mg := range w.Managed() {
-		errs = append(errs, settled(mg))
+		errs = append(errs, Settled(mg))
 	}
 	return errors.Join(errs...)
 }
 
-func settled(o client.Object) error {
+// Settled returns nil for a resource that is Ready and Synced, with no pending changes.
+func Settled(o client.Object) error {
 	err := errors.Join(
 		HasCondition(o, xpv2.TypeSynced, corev1.ConditionTrue, ""),
 		HasCondition(o, xpv2.TypeReady, corev1.ConditionTrue, ""),

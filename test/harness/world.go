@@ -81,6 +81,7 @@ type settings struct {
 	env             map[string]string
 	options         []func(*controller.Options)
 	simulator       awssim.Options
+	start           time.Time
 	withoutProvider bool
 	ownControlPlane bool
 }
@@ -103,6 +104,14 @@ func WithOptions(change func(*controller.Options)) Option {
 // WithSimulator sets the simulator's options. If Now is unset, it is the world's clock.
 func WithSimulator(o awssim.Options) Option { return func(s *settings) { s.simulator = o } }
 
+// WithPoll gives the in-process provider a longer poll interval, for a world with many resources.
+func WithPoll(interval time.Duration) Option {
+	return WithOptions(func(o *controller.Options) { o.Poll = interval })
+}
+
+// StartingAt sets the world's clock, which otherwise starts at the present.
+func StartingAt(t time.Time) Option { return func(s *settings) { s.start = t } }
+
 // WithDefaultConfig names the world's config "default", and has Apply leave
 // providerConfigRef alone. Such a test cannot run in parallel with another.
 func WithDefaultConfig() Option { return func(s *settings) { s.configName = defaultConfig } }
@@ -118,8 +127,7 @@ func New(t testing.TB, options ...Option) *World {
 	name := fmt.Sprintf("w%d", worldCount.Add(1))
 	w := &World{
 		Namespace:   name,
-		Clock:       clocktesting.NewFakeClock(time.Now().Truncate(time.Second)),
-		settings:    settings{configName: name, groups: []string{groupProviders, groupTargetReaders}},
+		settings:    settings{configName: name, start: time.Now(), groups: []string{groupProviders, groupTargetReaders}},
 		t:           t,
 		ctx:         context.WithoutCancel(t.Context()),
 		traffic:     &traffic{world: name},
@@ -129,6 +137,7 @@ func New(t testing.TB, options ...Option) *World {
 	for _, option := range options {
 		option(&w.settings)
 	}
+	w.Clock = clocktesting.NewFakeClock(w.start.Truncate(time.Second))
 	w.joinCluster()
 	w.startSimulator()
 

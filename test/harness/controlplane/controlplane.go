@@ -173,7 +173,7 @@ func (c *ControlPlane) prepare(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	return nil
+	return WriteKubeconfig(c.Kubeconfig(), c.admin, "default")
 }
 
 func (c *ControlPlane) startEtcd(ctx context.Context) error {

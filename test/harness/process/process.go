@@ -24,7 +24,7 @@ type Process struct {
 // Start starts cmd in a process group of its own, so that a Ctrl-C reaches only
 // the parent, which can then stop its children in order.
 func Start(cmd *exec.Cmd) (*Process, error) {
-	guard, err := startGuard("kill -s KILL 0")
+	guard, err := startGuard(`kill -s KILL -- "-$$"`) // The group that the guard leads.
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/alecthomas/kong"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/migrate"
+)
+
+type migrateCommand struct {
+	Files     []string `arg:"" optional:"" name:"file" help:"YAML or JSON files. Default, or -: standard input."`
+	Namespace string   `short:"n" help:"The namespace for resources that were cluster-scoped. Default: none, which leaves it to kubectl."`
+	Manage    bool     `help:"Give the provider full control, and keep an orphan policy. Default: only observe."`
+}
+
+// Validate is called by kong.
+func (c *migrateCommand) Validate() error {
+	if problems := validation.IsDNS1123Label(c.Namespace); c.Namespace != "" && len(problems) > 0 {
+		return fmt.Errorf("--namespace: %s", problems[0])
+	}
+	return nil
+}
+
+// Run prints nothing to standard output unless all files can be converted.
+func (c *migrateCommand) Run(command *kong.Context) error {
+	if len(c.Files) == 0 {
+		c.Files = []string{"-"}
+	}
+	inputs := make([]migrate.Input, len(c.Files))
+	for i, file := range c.Files {
+		var err error
+		if inputs[i], err = readInput(file); err != nil {
+			return err
+		}
+	}
+	result, err := migrate.Convert(inputs, migrate.Options{Namespace: c.Namespace, Manage: c.Manage})
+	if err != nil {
+		return err
+	}
+	for _, note := range result.Notes {
+		fmt.Fprintln(command.Stderr, note)
+	}
+	_, err = command.Stdout.Write(result.YAML)
+	return err
+}
+
+func readInput(file string) (migrate.Input, error) {
+	if file == "-" {
+		text, err := io.ReadAll(os.Stdin)
+		return migrate.Input{Name: "standard input", Text: text}, err
+	}
+	text, err := os.ReadFile(file)
+	return migrate.Input{Name: file, Text: text}, err
+}

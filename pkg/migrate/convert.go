@@ -1,0 +1,188 @@
+package migrate
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	kjson "sigs.k8s.io/json"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+)
+
+// fields are a part of a manifest, in a peer's shape or on the way to ours.
+type fields = map[string]any
+
+// A conversion is of one object.
+type conversion struct {
+	Options
+	source source
+	notes  []string
+}
+
+func (c *conversion) note(format string, args ...any) {
+	c.notes = append(c.notes, c.source.String()+": "+fmt.Sprintf(format, args...))
+}
+
+// peerObject is the part of a manifest that is alike in all peers, scopes and kinds.
+type peerObject struct {
+	metav1.TypeMeta `json:",inline"`
+	Metadata        metav1.ObjectMeta `json:"metadata"`
+	Status          json.RawMessage   `json:"status"`
+	Spec            struct {
+		ForProvider        fields                  `json:"forProvider"`
+		InitProvider       fields                  `json:"initProvider"`
+		DeletionPolicy     string                  `json:"deletionPolicy"`
+		ManagementPolicies xpv2.ManagementPolicies `json:"managementPolicies"`
+
+		ProviderConfigRef          *xpv2.ProviderConfigReference `json:"providerConfigRef"`
+		WriteConnectionSecretToRef *xpv2.SecretReference         `json:"writeConnectionSecretToRef"`
+	} `json:"spec"`
+}
+
+// convert returns nil for an object that is skipped.
+func (c *conversion) convert() (v1alpha1.Managed, error) {
+	k, namespaced, known := kindOf(c.source.GroupVersionKind().GroupKind())
+	if !known {
+		c.note("skipped, as %s is not one of the three kinds of provider-upjet-aws or provider-aws", c.source.GroupVersionKind().GroupKind())
+		return nil, nil
+	}
+	var peer peerObject
+	if err := c.decode(c.source.Object, &peer); err != nil {
+		return nil, err
+	}
+	params := peer.Spec.ForProvider
+	if peer.Metadata.Name == "" || params["region"] == nil {
+		return nil, errors.New("metadata.name and spec.forProvider.region are required")
+	}
+
+	c.takeIdentity(params, peer.Spec.InitProvider, k.identity)
+	if err := k.reshape(c, params); err != nil {
+		return nil, err
+	}
+	c.checkSelectors(params)
+
+	mg := k.newObject()
+	if err := c.decode(fields{"spec": fields{"forProvider": params}}, mg); err != nil {
+		return nil, err
+	}
+	mg.GetObjectKind().SetGroupVersionKind(k.gvk)
+	mg.SetNamespace(c.Namespace)
+	if namespaced {
+		mg.SetNamespace(peer.Metadata.Namespace)
+	}
+	c.carryMetadata(mg, &peer.Metadata)
+	c.carrySettings(mg, &peer)
+	return mg, nil
+}
+
+// decode names each field that the target has no place for.
+func (c *conversion) decode(from fields, target any) error {
+	text, err := json.Marshal(from)
+	if err != nil {
+		return err
+	}
+	unknown, err := kjson.UnmarshalStrict(text, target, kjson.DisallowUnknownFields)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		found, _, _ := strings.Cut(mismatch.Value, " ")
+		return fmt.Errorf("%s cannot be of type %s", mismatch.Field, found)
+	}
+	for _, problem := range unknown {
+		if field, ok := errors.AsType[kjson.FieldError](problem); ok {
+			c.note("%s is dropped: this provider has no such field", field.FieldPath())
+		}
+	}
+	return err
+}
+
+// takeIdentity moves the fields that say which resource is meant out of initProvider.
+func (c *conversion) takeIdentity(params, initial fields, identity []string) {
+	for _, name := range slices.Sorted(maps.Keys(initial)) {
+		identifies := slices.ContainsFunc(identity, func(field string) bool { return strings.HasPrefix(name, field) })
+		switch {
+		case !identifies:
+			c.note("spec.initProvider.%s is dropped: a field that is unset is not managed", name)
+		case params[name] == nil:
+			params[name] = initial[name]
+		case !reflect.DeepEqual(params[name], initial[name]):
+			c.note("spec.initProvider.%s is dropped: spec.forProvider has another value", name)
+		}
+	}
+}
+
+// checkSelectors drops those that would match nothing here, or be refused, provided
+// that the peer has written down what they resolved to.
+func (c *conversion) checkSelectors(params fields) {
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		field, isSelector := strings.CutSuffix(name, "Selector")
+		selector, _ := params[name].(fields)
+		labels, _ := selector["matchLabels"].(fields)
+		if !isSelector || selector == nil || len(labels) > 0 && selector["matchControllerRef"] != true {
+			continue
+		}
+		why := "an empty selector is refused"
+		if selector["matchControllerRef"] == true {
+			why = "matchControllerRef matches nothing outside a Composition"
+		}
+		if params[field] == nil && params[field+"s"] == nil {
+			c.note("spec.forProvider.%s needs attention: %s", name, why)
+			continue
+		}
+		delete(params, name)
+		c.note("spec.forProvider.%s is dropped, and what it resolved to is kept: %s", name, why)
+	}
+}
+
+func (c *conversion) carryMetadata(mg v1alpha1.Managed, from *metav1.ObjectMeta) {
+	if meta.IsPaused(from) {
+		c.note("the annotation %s is dropped, so that the new resource is read", meta.AnnotationKeyReconciliationPaused)
+	}
+	// These are the peer's own records. The last one can hold a private key.
+	meta.RemoveAnnotations(from, meta.AnnotationKeyReconciliationPaused,
+		meta.AnnotationKeyExternalCreatePending, meta.AnnotationKeyExternalCreateSucceeded, meta.AnnotationKeyExternalCreateFailed,
+		"upjet.crossplane.io/provider-meta", corev1.LastAppliedConfigAnnotation)
+	mg.SetName(from.Name)
+	mg.SetLabels(from.Labels)
+	mg.SetAnnotations(from.Annotations)
+
+	if meta.GetExternalName(from) == "" {
+		c.note("it has no %s annotation, so full control may create a second resource; convert the live object, from kubectl get -o yaml", meta.AnnotationKeyExternalName)
+	}
+	if len(from.OwnerReferences) > 0 {
+		c.note("metadata.ownerReferences is dropped; if %s %s composes this resource, change its Composition too", from.OwnerReferences[0].Kind, from.OwnerReferences[0].Name)
+	}
+}
+
+func (c *conversion) carrySettings(mg v1alpha1.Managed, peer *peerObject) {
+	if ref := peer.Spec.ProviderConfigRef; ref != nil {
+		ref.Kind = cmp.Or(ref.Kind, v1alpha1.ClusterProviderConfigGroupVersionKind.Kind)
+		mg.SetProviderConfigReference(ref)
+	}
+	if ref := peer.Spec.WriteConnectionSecretToRef; ref != nil {
+		mg.SetWriteConnectionSecretToReference(&xpv2.LocalSecretReference{Name: ref.Name})
+		if ref.Namespace != "" && ref.Namespace != mg.GetNamespace() {
+			c.note("spec.writeConnectionSecretToRef.namespace is dropped: the Secret goes to the resource's own namespace")
+		}
+	}
+
+	policies := peer.Spec.ManagementPolicies
+	deletes := policies == nil || slices.Contains(policies, xpv2.ManagementActionAll) || slices.Contains(policies, xpv2.ManagementActionDelete)
+	switch {
+	case !c.Manage:
+		policies = xpv2.ManagementPolicies{xpv2.ManagementActionObserve}
+	case deletes && peer.Spec.DeletionPolicy != "Orphan":
+		policies = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
+	default:
+		policies = xpv2.ManagementPolicies{xpv2.ManagementActionObserve, xpv2.ManagementActionCreate, xpv2.ManagementActionUpdate}
+	}
+	mg.SetManagementPolicies(policies)
+}

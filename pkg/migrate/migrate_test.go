@@ -1,0 +1,214 @@
+package migrate
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+	"sigs.k8s.io/yaml"
+)
+
+const privateKey = "MIGHAgEAMBMGByqGSM49"
+
+func convert(text string, o Options) (Result, error) {
+	return Convert([]Input{{Name: "in.yaml", Text: []byte(text)}}, o)
+}
+
+func testdata(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestPeers(t *testing.T) {
+	for _, peer := range []string{"upjet", "upjet-namespaced", "community"} {
+		t.Run(peer, func(t *testing.T) {
+			got, err := convert(testdata(t, peer+".yaml"), Options{Namespace: "platform"})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, note := range got.Notes {
+				got.YAML = fmt.Appendf(got.YAML, "# %s\n", note)
+			}
+			if diff := cmp.Diff(testdata(t, peer+".want.yaml"), string(got.YAML)); diff != "" {
+				t.Errorf("-want, +got:\n%s", diff)
+			}
+		})
+	}
+}
+
+// manifest returns an object with an external name, and further fields of its spec.
+func manifest(apiVersion, kind, spec string) string {
+	return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: x, annotations: {crossplane.io/external-name: id}}, spec: {%s}}", apiVersion, kind, spec)
+}
+
+func certificate(spec string) string {
+	return manifest("acm.aws.upbound.io/v1beta2", "Certificate", spec)
+}
+
+func TestSpecs(t *testing.T) {
+	const (
+		bare   = "forProvider: {region: r}"
+		orphan = "managementPolicies: [Observe, Create, Update], " + bare
+	)
+	cases := map[string]struct {
+		in string
+		// want is the spec under --manage, whose policies are full control unless it says otherwise.
+		want  string
+		notes []string
+	}{
+		"Orphan":        {in: certificate("deletionPolicy: Orphan, " + bare), want: orphan},
+		"WithoutDelete": {in: certificate("managementPolicies: [Observe, LateInitialize], " + bare), want: orphan},
+		"Window": {
+			in:   certificate("forProvider: {region: r, earlyRenewalDuration: 36h}"),
+			want: "forProvider: {region: r, renewal: {renewBefore: 36h0m0s}}",
+		},
+		"WindowInMonths": {in: certificate("forProvider: {region: r, earlyRenewalDuration: P2M}"), want: bare, notes: []string{"earlyRenewalDuration"}},
+		"Imported": {
+			in:   certificate("initProvider: {privateKeyWo: " + privateKey + "}, forProvider: {region: r, certificateBody: b, privateKeyWo: " + privateKey + "}"),
+			want: bare, notes: []string{"spec.initProvider.privateKeyWo", "certificateBody", "spec.forProvider.privateKeyWo"},
+		},
+		"UnknownFields": {
+			in:   certificate("publishConnectionDetailsTo: {name: s}, forProvider: {region: r, options: {export: ENABLED, future: 1}}"),
+			want: "forProvider: {region: r, options: {export: ENABLED}}", notes: []string{"spec.publishConnectionDetailsTo", "spec.forProvider.options.future"},
+		},
+		"InitProvider": {
+			in:   certificate("initProvider: {domainName: a, certificateAuthorityArnRef: {name: ca}, tags: {a: b}}, forProvider: {region: r, domainName: b}"),
+			want: "forProvider: {region: r, domainName: b, certificateAuthorityArnRef: {name: ca}}", notes: []string{"initProvider.domainName", "initProvider.tags"},
+		},
+		"ConnectionSecret": {
+			in:   certificate("writeConnectionSecretToRef: {namespace: other, name: s}, " + bare),
+			want: "writeConnectionSecretToRef: {name: s}, " + bare, notes: []string{"writeConnectionSecretToRef.namespace"},
+		},
+		"CommunityCertificate": {
+			in: manifest("acm.aws.crossplane.io/v1beta1", "Certificate", `forProvider: {region: r, tags: [{key: "on", value: "010"}],
+				certificateAuthorityARNSelector: {matchLabels: {a: b}}, domainValidationOptions: [{domainName: a, validationDomain: b}]}`),
+			want: `forProvider: {region: r, tags: {"on": "010"},
+				certificateAuthorityArnSelector: {matchLabels: {a: b}}, validationOption: [{domainName: a, validationDomain: b}]}`,
+		},
+		"CommunityAddon": {
+			in:   manifest("eks.aws.crossplane.io/v1alpha1", "Addon", "forProvider: {region: r, serviceAccountRoleARN: role, clusterNameRef: {name: c}}"),
+			want: "forProvider: {region: r, serviceAccountRoleArn: role, clusterNameRef: {name: c}}",
+		},
+		"References": {
+			in: manifest("ec2.aws.m.upbound.io/v1beta1", "TransitGatewayVPCAttachment",
+				"forProvider: {region: r, subnetIdRefs: [{name: a, policy: {resolve: Always}}], vpcIdSelector: {matchControllerRef: true}}"),
+			want:  "forProvider: {region: r, subnetIdRefs: [{name: a, policy: {resolve: Always}}], vpcIdSelector: {matchControllerRef: true}}",
+			notes: []string{"vpcIdSelector needs attention"},
+		},
+		"Metadata": {
+			in: `{apiVersion: acm.aws.upbound.io/v1beta2, kind: Certificate, spec: {` + bare + `}, metadata: {name: x, ownerReferences: [{kind: Site, name: shop}],
+				annotations: {crossplane.io/paused: "true", kubectl.kubernetes.io/last-applied-configuration: ` + privateKey + `}}}`,
+			want: bare, notes: []string{"crossplane.io/paused", "no crossplane.io/external-name", "Site shop"},
+		},
+		"OtherKinds": {
+			in:   "{apiVersion: cert-manager.io/v1, kind: Certificate}\n---\n{apiVersion: v1, kind: Secret, data: {key: " + privateKey + "}}\n---\n" + certificate(bare),
+			want: bare, notes: []string{"document 1 (Certificate): skipped", "document 2 (Secret): skipped"},
+		},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			result, err := convert(tc.in, Options{Manage: true})
+			if err != nil {
+				t.Fatal(err)
+			}
+			var got struct{ Spec fields }
+			want := fields{"managementPolicies": []any{"*"}}
+			if err := errors.Join(yaml.Unmarshal(result.YAML, &got), yaml.Unmarshal([]byte("{"+tc.want+"}"), &want)); err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(want, got.Spec); diff != "" {
+				t.Errorf("-want, +got:\n%s", diff)
+			}
+			if !slices.EqualFunc(result.Notes, tc.notes, strings.Contains) {
+				t.Errorf("want notes on %q, got %q", tc.notes, result.Notes)
+			}
+			if strings.Contains(string(result.YAML)+fmt.Sprint(result.Notes), privateKey) {
+				t.Error("the private key is printed")
+			}
+		})
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	clean := testdata(t, "community.yaml")
+	want, err := convert(clean, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var values []string
+	for document := range strings.SplitSeq(clean, "---\n") {
+		value, err := yaml.YAMLToJSON([]byte(document))
+		if err != nil {
+			t.Fatal(err)
+		}
+		values = append(values, string(value))
+	}
+	list := `{"apiVersion": "v1", "kind": "List", "items": [` + strings.Join(values, ",\n\t") + "]}"
+	yamlList, listErr := yaml.JSONToYAML([]byte(list))
+	powerShell, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	if err := errors.Join(listErr, err); err != nil {
+		t.Fatal(err)
+	}
+
+	for name, text := range map[string]string{
+		"Windows":          "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"UTF16":            powerShell,
+		"Helm":             "---\n# Source: a\n---\n" + strings.ReplaceAll(clean, "---\n", "--- # next\n") + "---\n\n",
+		"YAMLList":         string(yamlList),
+		"JSONList":         strings.ReplaceAll(list, "/", `\/`),
+		"JSONLines":        strings.Join(values, "\n"),
+		"JSONBetweenRules": strings.Join(values, "\n---\n"),
+	} {
+		got, err := convert(text, Options{})
+		if diff := cmp.Diff(want, got); diff != "" || err != nil {
+			t.Errorf("%s: error %v, -want, +got:\n%s", name, err, diff)
+		}
+	}
+}
+
+func TestMalformedInput(t *testing.T) {
+	good := certificate("forProvider: {region: r}") + "\n---\n"
+	for want, text := range map[string]string{
+		"in.yaml: there is no object":                                                   "# Nothing.\n",
+		"in.yaml: the text is neither UTF-8":                                            "name: caf\xe9",
+		"in.yaml, document 2: yaml: line 1":                                             good + "a: b: c",
+		`in.yaml, document 1: duplicate field "kind"`:                                   `{"kind": "A", "kind": "B"}`,
+		`key "kind" already set`:                                                        "kind: A\nkind: B",
+		"in.yaml, document 2: it is not a Kubernetes object":                            good + privateKey,
+		"document 1, item 1: it is not a Kubernetes object":                             "{apiVersion: v1, kind: List, items: [1]}",
+		"yaml: cannot decode !!str":                                                     "a: !!int " + privateKey,
+		"yaml: invalid map key":                                                         "{{a: " + privateKey + "}: b}",
+		"spec.forProvider.region are required":                                          certificate(""),
+		"spec.forProvider.domainName cannot be of type array":                           certificate("forProvider: {region: r, domainName: [" + privateKey + "]}"),
+		"spec.forProvider.tags[0] needs a key":                                          certificate("forProvider: {region: r, tags: [a]}"),
+		"document 2 (Certificate x): it would get the same name as in.yaml, document 1": good + good,
+	} {
+		got, err := convert(text, Options{})
+		if message := fmt.Sprint(err); !strings.Contains(message, want) || strings.Contains(message, privateKey[:7]) || got.YAML != nil {
+			t.Errorf("want no output and an error with %q, got %q and %v", want, got.YAML, err)
+		}
+	}
+}
+
+// FuzzConvert checks that any input gives either an error or manifests that parse.
+func FuzzConvert(f *testing.F) {
+	f.Add(certificate("forProvider: {region: r, options: [], tags: [{key: a}]}"))
+	f.Add(manifest("ec2.aws.crossplane.io/v1alpha1", "TransitGatewayVPCAttachment", "forProvider: {region: r, options: {}, tagSpecifications: [{tags: []}]}"))
+	f.Fuzz(func(t *testing.T, text string) {
+		if got, err := convert(text, Options{}); err == nil && got.YAML != nil {
+			if _, err := read(Input{Text: got.YAML}); err != nil {
+				t.Errorf("the output does not parse: %v", err)
+			}
+		}
+	})
+}

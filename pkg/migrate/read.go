@@ -1,0 +1,131 @@
+package migrate
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+	kjson "sigs.k8s.io/json"
+	"sigs.k8s.io/yaml"
+)
+
+// A source is an object of the input, and where it stands.
+type source struct {
+	unstructured.Unstructured
+	place string
+}
+
+func (s source) String() string {
+	return fmt.Sprintf("%s (%s)", s.place, strings.TrimSpace(s.GetKind()+" "+s.GetName()))
+}
+
+// read returns the objects of a file, as kubectl would read them.
+func read(input Input) ([]source, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), input.Text)
+	if err != nil || !utf8.Valid(text) {
+		return nil, fmt.Errorf("%s: the text is neither UTF-8, nor UTF-16 with a byte order mark", input.Name)
+	}
+
+	var sources []source
+	for next, n := documents(text), 1; ; n++ {
+		place := fmt.Sprintf("%s, document %d", input.Name, n)
+		document, err := next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", place, err)
+		}
+		if document == nil {
+			n-- // People do not count what holds only comments.
+			continue
+		}
+		found, err := objectsOf(document, place)
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, found...)
+	}
+	if len(sources) == 0 {
+		return nil, fmt.Errorf("%s: there is no object in it", input.Name)
+	}
+	return sources, nil
+}
+
+// documents returns a function that gives each document in turn, and then io.EOF.
+func documents(text []byte) func() (any, error) {
+	// JSON has its own parser because YAML's refuses some of its escapes.
+	values := json.NewDecoder(bytes.NewReader(text))
+	first, err := nextJSON(values)
+	if rest := text[values.InputOffset():]; err == nil && (utilyaml.IsJSONBuffer(rest) || len(bytes.TrimSpace(rest)) == 0) {
+		return func() (document any, err error) {
+			if document, first = first, nil; document != nil {
+				return document, nil
+			}
+			return nextJSON(values)
+		}
+	}
+
+	texts := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(text)))
+	return func() (any, error) {
+		document, err := texts.Read()
+		if err == nil {
+			document, err = yaml.YAMLToJSONStrict(document)
+		}
+		if err != nil {
+			return nil, withoutValues(err)
+		}
+		return nextJSON(json.NewDecoder(bytes.NewReader(document)))
+	}
+}
+
+func nextJSON(values *json.Decoder) (any, error) {
+	var raw json.RawMessage
+	if err := values.Decode(&raw); err != nil {
+		return nil, err
+	}
+	var document any
+	duplicates, err := kjson.UnmarshalStrict(raw, &document, kjson.DisallowDuplicateFields)
+	return document, errors.Join(err, errors.Join(duplicates...))
+}
+
+// withoutValues cuts a YAML error where it begins to quote the document.
+func withoutValues(err error) error {
+	for _, quote := range []string{"`", "map key:", "key:"} {
+		if before, _, quotes := strings.Cut(err.Error(), quote); quotes {
+			return errors.New(strings.TrimRight(before+quote, " `:"))
+		}
+	}
+	return err
+}
+
+// objectsOf returns a document's object, or those of a list.
+func objectsOf(document any, place string) ([]source, error) {
+	fields, _ := document.(map[string]any)
+	s := source{Unstructured: unstructured.Unstructured{Object: fields}, place: place}
+	if s.GetKind() == "" || s.GetAPIVersion() == "" {
+		return nil, fmt.Errorf("%s: it is not a Kubernetes object, which has apiVersion and kind", place)
+	}
+	items, isList := fields["items"].([]any)
+	if !isList || !strings.HasSuffix(s.GetKind(), "List") {
+		return []source{s}, nil
+	}
+	var sources []source
+	for i, item := range items {
+		found, err := objectsOf(item, fmt.Sprintf("%s, item %d", place, i+1))
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, found...)
+	}
+	return sources, nil
+}

@@ -1,0 +1,79 @@
+---
+apiVersion: acm.steady.crossplane.io/v1alpha1
+kind: Certificate
+metadata:
+  annotations:
+    crossplane.io/external-name: arn:aws:acm:eu-central-1:111122223333:certificate/00000000-0000-0000-0000-000000000000
+  labels:
+    app: shop
+  name: poc
+  namespace: platform
+spec:
+  forProvider:
+    certificateAuthorityArn: arn:aws:acm-pca:eu-central-1:111122223333:certificate-authority/11111111-2222-3333-4444-555555555555
+    domainName: poc.example.org
+    options:
+      certificateTransparencyLoggingPreference: ENABLED
+    region: eu-central-1
+    renewCertificate: true
+    tags:
+      team: a
+  managementPolicies:
+  - Observe
+  providerConfigRef:
+    kind: ClusterProviderConfig
+    name: production
+---
+apiVersion: eks.steady.crossplane.io/v1alpha1
+kind: Addon
+metadata:
+  annotations:
+    crossplane.io/external-name: arn:aws:eks:us-east-1:111122223333:addon/dev/vpc-cni/0
+  labels:
+    app: shop
+  name: vpc-cni
+  namespace: platform
+spec:
+  forProvider:
+    addonName: vpc-cni
+    addonVersion: v1.19.0-eksbuild.1
+    clusterName: dev
+    configurationValues: |
+      env:
+        ENABLE_POD_ENI: "true"
+        POD_SECURITY_GROUP_ENFORCING_MODE: standard
+    region: us-east-1
+    resolveConflicts: OVERWRITE
+    tags:
+      team: a
+  managementPolicies:
+  - Observe
+  providerConfigRef:
+    kind: ClusterProviderConfig
+    name: production
+---
+apiVersion: ec2.steady.crossplane.io/v1alpha1
+kind: TransitGatewayVPCAttachment
+metadata:
+  annotations:
+    crossplane.io/external-name: tgw-attach-00000000000000000
+  labels:
+    app: shop
+  name: inspection
+  namespace: platform
+spec:
+  forProvider:
+    applianceModeSupport: enable
+    region: us-west-1
+    subnetIds:
+    - subnet-0bbbbbbbbbbbbbbb1
+    - subnet-0bbbbbbbbbbbbbbb2
+    tags:
+      team: a
+    transitGatewayId: tgw-0123456789abcdef0
+    vpcId: vpc-0aaaaaaaaaaaaaaa2
+  managementPolicies:
+  - Observe
+  providerConfigRef:
+    kind: ClusterProviderConfig
+    name: production

@@ -1,0 +1,180 @@
+package crash
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/scenery"
+)
+
+// A cell is one run of a story. It has a region and a name to itself, by which its
+// calls are told from those of other cells.
+type cell struct {
+	scenery.Site
+	story
+	t     *testing.T
+	w     *harness.World
+	name  string
+	mg    *object
+	point point
+}
+
+// A story is one change. What prepare sets up has settled before act makes the change.
+type story struct {
+	title        string
+	prepare, act func(*cell)
+	// creates marks the stories that begin with nothing.
+	creates bool
+	// check, if set, must hold besides AWS equalling the spec.
+	check func(*cell) error
+}
+
+func (c *cell) apply(mg v1alpha1.Managed) { c.mg = harness.Apply(c.w, mg) }
+
+func (c *cell) edit(fields string) { c.mg.Merge("spec: {forProvider: {" + fields + "}}") }
+
+func (c *cell) certificate() awssim.Certificate {
+	found, _ := c.Certificate(c.mg.ExternalName())
+	return found
+}
+
+func (c *cell) rotateSecret(domain string) {
+	secret, err := scenery.TLSSecret(c.name, scenery.Leaf{Name: domain, NotBefore: time.Now().AddDate(0, 0, -7), NotAfter: time.Now().AddDate(0, 0, 90)})
+	must(c.t, err)
+	harness.Apply(c.w, secret)
+}
+
+func (c *cell) importCertificate() {
+	c.rotateSecret("first.example.org")
+	mg := &certificate{ObjectMeta: metav1.ObjectMeta{Name: c.name}}
+	mg.Spec.ForProvider = acmv1alpha1.CertificateParameters{Region: v1alpha1.Region(c.Name), ImportFrom: &acmv1alpha1.TLSSecret{SecretName: c.name}}
+	c.apply(mg)
+}
+
+// adopt seeds what a manifest describes, and applies that with its external name.
+func (c *cell) adopt(mg v1alpha1.Managed) {
+	var err error
+	switch mg := mg.(type) {
+	case *certificate:
+		p := mg.Spec.ForProvider
+		_, err = c.AddCertificate(awssim.Certificate{DomainName: p.DomainName, CertificateAuthorityARN: p.CertificateAuthorityARN, ValidationMethod: p.ValidationMethod})
+	case *addon:
+		p := mg.Spec.ForProvider
+		_, err = c.AddAddon(awssim.Addon{Cluster: p.ClusterName, Name: p.AddonName, Version: p.AddonVersion, Configuration: p.ConfigurationValues})
+	case *attachment:
+		seed := awssim.Attachment{GatewayID: mg.Spec.ForProvider.TransitGatewayID}
+		for _, subnet := range c.Snapshot().Subnets {
+			if subnet.Tags["set"] == "blue" {
+				seed.SubnetIDs = append(seed.SubnetIDs, subnet.ID)
+			}
+		}
+		_, err = c.AddAttachment(seed)
+	}
+	must(c.t, err)
+	meta.SetExternalName(mg, storedIn(c.Snapshot())[0].ID)
+	c.apply(mg)
+}
+
+func expect[T comparable](what string, want, got T) error {
+	if want != got {
+		return fmt.Errorf("%s: want %v, got %v", what, want, got)
+	}
+	return nil
+}
+
+func stories() []story {
+	var all []story
+	creating := func(kind int) func(*cell) { return func(c *cell) { c.apply(c.NewResource(kind, c.name)) } }
+	editing := func(fields string) func(*cell) { return func(c *cell) { c.edit(fields) } }
+	for kind, name := range []string{"certificate", "add-on", "attachment"} {
+		all = append(all,
+			story{title: "create " + name, act: creating(kind), creates: true},
+			story{title: "adopt " + name, act: func(c *cell) { c.adopt(c.NewResource(kind, c.name)) }},
+			story{title: "tag " + name, prepare: creating(kind), act: editing("tags: {name: null, team: a}")},
+			story{title: "delete " + name, prepare: creating(kind), act: func(c *cell) { c.mg.Delete() }},
+		)
+	}
+	newCertificate, newAddon, newAttachment := creating(0), creating(1), creating(2)
+	const routes = "transitGatewayDefaultRouteTableAssociation: %[1]t, transitGatewayDefaultRouteTablePropagation: %[1]t"
+	routed := func(want bool) func(*cell) error {
+		return func(c *cell) error {
+			a := c.Snapshot().Attachments[0]
+			return errors.Join(expect("associated", want, a.RouteTable != ""), expect("propagating", want, len(a.Propagations) > 0))
+		}
+	}
+
+	return append(all, story{
+		title: "import", act: (*cell).importCertificate, creates: true,
+	}, story{
+		title: "import again", prepare: (*cell).importCertificate,
+		act:   func(c *cell) { c.rotateSecret("second.example.org") },
+		check: func(c *cell) error { return expect("the domain", "second.example.org", c.certificate().DomainName) },
+	}, story{
+		title: "export", prepare: newCertificate,
+		act: func(c *cell) { c.edit("exportTo: {secretName: " + c.name + "}") },
+		check: func(c *cell) error {
+			return c.w.Client.Get(c.t.Context(), client.ObjectKey{Namespace: c.w.Namespace, Name: c.name}, &corev1.Secret{})
+		},
+	}, story{
+		// With the Secret kept in step, and no minInterval, AWS would take any further call.
+		title: "renew",
+		prepare: func(c *cell) {
+			newCertificate(c)
+			c.edit("exportTo: {secretName: " + c.name + "}, renewal: {minInterval: 0s}")
+		},
+		act:   editing("renewCertificate: true"),
+		check: func(c *cell) error { return expect("accepted renewal calls", 1, c.certificate().RenewCalls) },
+	}, story{
+		title: "move to DNS",
+		prepare: func(c *cell) {
+			mg := c.NewCertificate(c.name)
+			mg.Spec.ForProvider.CertificateAuthorityARN, mg.Spec.ForProvider.ValidationMethod = "", "EMAIL"
+			c.adopt(mg)
+		},
+		act: editing("validationMethod: DNS"),
+	}, story{
+		title: "update", prepare: newAddon,
+		act: editing(`configurationValues: "env: {}", addonVersion: default, podIdentityAssociation: [{serviceAccount: aws-node, roleArn: "arn:aws:iam::111122223333:role/cni"}]`),
+		check: func(c *cell) error { return expect("updates", 1, len(c.Snapshot().Addons[0].Updates)) },
+	}, story{
+		title: "move", prepare: newAttachment, act: editing("subnetTagSelector: {matchTags: {set: green}}"),
+	}, story{
+		title: "leave the route table", prepare: newAttachment, act: editing(fmt.Sprintf(routes, false)), check: routed(false),
+	}, story{
+		title: "join the route table",
+		prepare: func(c *cell) {
+			newAttachment(c)
+			c.edit(fmt.Sprintf(routes, false))
+		},
+		act: editing(fmt.Sprintf(routes, true)), check: routed(true),
+	})
+}
+
+// done returns nil once the cell's change is complete.
+func (c *cell) done(all []v1alpha1.Managed) error {
+	// Someone creates the DNS records that a move waits for.
+	for _, waiting := range c.Snapshot().Certificates {
+		if waiting.Migration.Status == "PENDING_DOMAIN_VALIDATION" {
+			must(c.t, c.ValidateCertificate(waiting.ARN))
+		}
+	}
+	err := converged(c.Site, all)
+	if err == nil && c.check != nil {
+		err = c.check(c)
+	}
+	if err != nil {
+		return fmt.Errorf("%s, stopped at %v: %w", c.title, c.point, err)
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package e2e
+
+import (
+	"maps"
+	"testing"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
+)
+
+// lose removes an object and leaves its resource, as the loss of a cluster does.
+func (w kindWorld) lose(mg *harness.Object[v1alpha1.Managed]) {
+	w.t.Helper()
+	w.StopProvider()
+	mg.Patch("metadata: {finalizers: null}")
+	mg.Delete()
+	mg.WaitGone()
+	w.StartProvider()
+}
+
+func TestRestoreWritesOnlyOurTag(t *testing.T) {
+	t.Parallel()
+	for name, kept := range map[string]func(key string) bool{
+		"FromBackup": func(string) bool { return true },
+		"FromGit":    func(key string) bool { return key == meta.AnnotationKeyExternalName },
+	} {
+		t.Run(name, func(t *testing.T) {
+			forEachKind(t, func(t *testing.T, w kindWorld) {
+				mg := w.created()
+				id, annotations := mg.ExternalName(), mg.Get().GetAnnotations()
+				maps.DeleteFunc(annotations, func(key, _ string) bool { return !kept(key) })
+				w.lose(mg)
+
+				mg.Edit(func(restored v1alpha1.Managed) { restored.SetAnnotations(annotations) })
+				w.ExpectAWSWrites(w.tag)
+				expectEqual(t, "the resource", id, mg.Settle().GetObservedID())
+				w.expectTags(mg, map[string]string{"team": "a"})
+			})
+		})
+	}
+}
+
+func TestResourceDeletedBehindOurBackIsCreatedOnce(t *testing.T) {
+	forEachKind(t, func(t *testing.T, w kindWorld) {
+		mg := w.created()
+		// A manifest in git keeps putting the old name back.
+		first := mg.ExternalName()
+		mg.Merge(externalNamePatch(first))
+		w.Step(time.Minute)
+		must(t, w.destroy(w.AWS, first))
+		w.ExpectAWSWrites(w.create)
+		second := mg.Settle().GetObservedID()
+
+		mg.Reapply()
+		w.Step(time.Hour)
+		expectEqual(t, "the resource", second, mg.Settle().GetObservedID())
+		w.ExpectAWSWrites()
+		w.expectInAWS(second, true)
+	})
+}
+
+func TestSecondClaimantChangesNothing(t *testing.T) {
+	forEachKind(t, func(_ *testing.T, w kindWorld) {
+		owner := w.created()
+		second := w.apply("metadata: {name: second}", externalNamePatch(owner.ExternalName()), forProvider("tags: {team: b}"))
+		w.expectSteadyFailure(second, v1alpha1.ReasonOwnedByAnother, w.Namespace+"/"+owner.Name())
+
+		second.Delete()
+		second.WaitGone()
+		w.ExpectAWSWrites()
+		w.expectTags(owner, map[string]string{"team": "a"})
+	})
+}
+
+func TestAnotherClusterKeepsItsResource(t *testing.T) {
+	forEachKind(t, func(_ *testing.T, w kindWorld) {
+		const theirs = "00000000-0000-4000-8000-000000000000"
+		name := w.existing()
+		w.setTag(name, v1alpha1.TagKeyUID, theirs)
+		mg := w.apply(externalNamePatch(name))
+		w.ExpectAWSWrites(w.tag)
+		mg.Settle()
+
+		w.Step(time.Minute)
+		w.setTag(name, v1alpha1.TagKeyUID, theirs)
+		w.expectSteadyFailure(mg, v1alpha1.ReasonManagedElsewhere, theirs, "another cluster")
+		w.RestartProvider()
+		mg.Delete()
+		mg.WaitGone()
+		w.ExpectAWSWrites()
+		w.expectInAWS(name, true)
+	})
+}
+
+func TestUnreadableMemoryHolds(t *testing.T) {
+	forEachKind(t, func(_ *testing.T, w kindWorld) {
+		mg := w.created()
+		mg.Patch(`metadata: {annotations: {steady.crossplane.io/memory: '{"v": 99}'}}`)
+		w.expectSteadyFailure(mg, v1alpha1.ReasonInvalidMemory, "format 99")
+		mg.Patch(`metadata: {annotations: {steady.crossplane.io/memory: null}}`)
+		mg.Settle()
+		w.ExpectAWSWrites()
+	})
+}

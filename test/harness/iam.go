@@ -1,0 +1,61 @@
+package harness
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
+)
+
+// policyFiles names each service's policy in cluster/iam.
+var policyFiles = map[string]string{awssim.ACM: "certificate.json", awssim.EKS: "addon.json", awssim.EC2: "attachment.json"}
+
+// Policy returns the actions that the shipped IAM policy for a service allows. It
+// leaves out the statements named Indirect..., whose actions AWS takes on our behalf.
+func (w *World) Policy(service string) sets.Set[string] {
+	w.t.Helper()
+	root, err := controlplane.Root()
+	w.must(err)
+	text, err := os.ReadFile(filepath.Join(root, "cluster", "iam", policyFiles[service]))
+	w.must(err)
+	var policy struct {
+		Statement []struct {
+			Sid    string
+			Action []string
+		}
+	}
+	w.must(json.Unmarshal(text, &policy))
+
+	actions := sets.New[string]()
+	for _, statement := range policy.Statement {
+		if !strings.HasPrefix(statement.Sid, "Indirect") {
+			actions.Insert(statement.Action...)
+		}
+	}
+	return actions
+}
+
+// Actions returns the IAM actions that the calls to a service have needed.
+func (w *World) Actions(service string) sets.Set[string] {
+	actions := sets.New[string]()
+	for _, call := range w.AWS.Calls(awssim.Filter{Service: service}) {
+		if call.ErrorCode != awssim.CodeUnmodelled {
+			actions.Insert(call.Action).Insert(call.AlsoNeeds...)
+		}
+	}
+	return actions
+}
+
+func (w *World) checkPolicies() {
+	w.t.Helper()
+	for service, file := range policyFiles {
+		if missing := w.Actions(service).Difference(w.Policy(service)); len(missing) > 0 {
+			w.t.Errorf("cluster/iam/%s does not allow %v", file, sets.List(missing))
+		}
+	}
+}
