@@ -181,8 +181,8 @@ func TestMalformedInput(t *testing.T) {
 	for want, text := range map[string]string{
 		"in.yaml: there is no object":                                                   "# Nothing.\n",
 		"in.yaml: the text is neither UTF-8":                                            "name: caf\xe9",
-		"in.yaml, document 2: yaml: line 1":                                             good + "a: b: c",
-		`in.yaml, document 1: duplicate field "kind"`:                                   `{"kind": "A", "kind": "B"}`,
+		"in.yaml, document 2: yaml: mapping values":                                     good + "a: b: c",
+		`in.yaml, document 2: duplicate field "kind"`:                                   `{"apiVersion": "v1", "kind": "A"} {"kind": "A", "kind": "B"}`,
 		`key "kind" already set`:                                                        "kind: A\nkind: B",
 		"in.yaml, document 2: it is not a Kubernetes object":                            good + privateKey,
 		"document 1, item 1: it is not a Kubernetes object":                             "{apiVersion: v1, kind: List, items: [1]}",

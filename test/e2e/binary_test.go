@@ -1,10 +1,13 @@
 package e2e
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -115,4 +118,19 @@ func TestBinaryRuns(t *testing.T) {
 
 	// The check for silence that ends the test is on this second process.
 	w.StartBinary(flags...)
+}
+
+func TestEveryFlagIsDocumented(t *testing.T) {
+	t.Parallel()
+	for command, page := range map[string]string{"run": "install.md", "migrate": "migration.md"} {
+		help, err := exec.CommandContext(t.Context(), harness.BinaryPath(t), command, "--help").Output()
+		must(t, err)
+		manual, err := os.ReadFile(filepath.Join("../../docs", page))
+		must(t, err)
+		for _, flag := range regexp.MustCompile(`--[a-z-]+`).FindAllString(string(help), -1) {
+			if flag != "--help" && flag != "--version" && !bytes.Contains(manual, []byte("`"+flag+"`")) {
+				t.Errorf("%s is missing from docs/%s", flag, page)
+			}
+		}
+	}
 }

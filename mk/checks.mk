@@ -1,0 +1,44 @@
+# The checks that take longer than `make test`, or need other tools.
+
+SEED ?= 0
+STEPS ?= 3000
+FUZZTIME ?= 30s
+RESOURCES ?= 1000
+LINTERS := $(WORK)/linters/bin
+
+.PHONY: chaos
+chaos: control-plane ## Run the chaos test for long. SEED=n repeats a run.
+	go test ./test/crash -count 1 -timeout 0 -v -run TestChaos -chaos.seed $(SEED) -chaos.steps $(STEPS)
+
+.PHONY: test-race
+test-race: control-plane ## Run the unit tests and the chaos test under the race detector. Needs a C compiler.
+	CGO_ENABLED=1 go test -race -timeout 30m -skip TestCrashMatrix ./pkg/... ./test/awssim ./test/crash
+
+.PHONY: fuzz
+fuzz: ## Fuzz each parser for $(FUZZTIME).
+	@grep -rHo '^func Fuzz[A-Za-z]*' pkg | while IFS=': ' read -r file _ target; do \
+		echo "==> $$target in $$(dirname "$$file")"; \
+		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) </dev/null; \
+	done
+
+.PHONY: bench
+bench: build control-plane ## Measure a fleet of 1,000, or of RESOURCES=10000.
+	@go build -o $(BIN)/bench ./test/bench
+	@exec $(BIN)/bench --provider $(PROVIDER) --resources $(RESOURCES) -- $(PROVIDER_FLAGS)
+
+.PHONY: check-alerts
+check-alerts: $(LINTERS)/promtool ## Check and test the alert rules.
+	$< check rules cluster/monitoring/alerts.yaml
+	$< test rules test/alerts/alerts_test.yaml
+
+.PHONY: check-workflows
+check-workflows: $(LINTERS)/actionlint ## Check the GitHub workflow.
+	$< .github/workflows/*.yaml
+
+# Your own if it is on the PATH, or else conda-forge's.
+$(LINTERS)/promtool $(LINTERS)/actionlint: $(LINTERS)/%:
+	@mkdir -p $(@D)
+	@if command -v $* >/dev/null; then ln -sf "$$(command -v $*)" $@; else \
+		micromamba create --yes --quiet --prefix $(WORK)/linters/$* --override-channels --channel conda-forge $(subst promtool,prometheus,$*); \
+		ln -sf $(WORK)/linters/$*/bin/$* $@; \
+	fi

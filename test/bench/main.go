@@ -1,0 +1,90 @@
+// Bench measures what a fleet costs: the real provider, against a real API server
+// and a simulated AWS with its quotas on. Run it with `make bench`.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"text/tabwriter"
+	"time"
+
+	"github.com/go-logr/logr"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+)
+
+const (
+	poll = time.Minute
+	// largeFleet is from where on resources are spread over four accounts.
+	largeFleet = 10000
+)
+
+var started = time.Now()
+
+func progress(format string, args ...any) {
+	fmt.Printf("[%6s] %s\n", time.Since(started).Round(time.Second), fmt.Sprintf(format, args...))
+}
+
+func main() {
+	program := flag.String("provider", ".work/bin/provider", "the provider binary; further arguments are its flags")
+	size := flag.Int("resources", 1000, "how many resources, a third of each kind")
+	flag.Parse()
+	if *size < 30 {
+		fmt.Fprintln(os.Stderr, "The benchmark needs at least 30 resources.")
+		os.Exit(1)
+	}
+	log.SetLogger(logr.Discard())
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	b := &bench{program: *program, flags: flag.Args(), size: *size}
+	err := b.run(ctx)
+	b.stop()
+	stop()
+	b.print()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "The benchmark failed:", err)
+		os.Exit(1)
+	}
+}
+
+func (b *bench) run(ctx context.Context) error {
+	phases := []func(context.Context) error{b.start, b.measureCreation, b.measureIdle, b.measureEdits, b.measureReadiness, b.measureRestart}
+	if b.size < largeFleet {
+		phases = append(phases, b.measureCrowd)
+	}
+	for _, phase := range phases {
+		if err := phase(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A figure is a measurement, and the most that it should be.
+type figure struct {
+	name          string
+	value, target float64
+	unit          string
+}
+
+func (b *bench) report(name string, value, target float64, unit string) {
+	b.figures = append(b.figures, figure{name: name, value: value, target: target, unit: unit})
+	progress("%s: %.3g %s", name, value, unit)
+}
+
+func (b *bench) print() {
+	fmt.Printf("\n%d resources, %d accounts, a poll each minute, simulated AWS\n\n", b.size, len(b.sites))
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(table, "\tMEASURED\tTARGET\t")
+	for _, f := range b.figures {
+		verdict := "ok"
+		if f.value > f.target {
+			verdict = "MISSED"
+		}
+		fmt.Fprintf(table, "%s\t%.3g %s\t%g %s\t%s\n", f.name, f.value, f.unit, f.target, f.unit, verdict)
+	}
+	_ = table.Flush() // There is nowhere else to say it.
+}

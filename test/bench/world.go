@@ -1,0 +1,202 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/parser"
+	"path/filepath"
+	"strings"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	dto "github.com/prometheus/client_model/go"
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis"
+	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/binary"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/scenery"
+	"github.com/provider-aws-steady/provider-aws-steady/test/targets"
+)
+
+const (
+	namespace = "default"
+	region    = "us-east-1"
+	// transition is how long AWS takes over each step, such as showing a new resource.
+	transition = time.Second
+)
+
+// A bench is a control plane, a simulated AWS and the provider, all on loopback.
+type bench struct {
+	program string
+	flags   []string
+	size    int
+
+	plane    *controlplane.ControlPlane
+	client   client.Client
+	aws      *awssim.Server
+	sites    []scenery.Site
+	provider *binary.Provider
+
+	fleet   []v1alpha1.Managed
+	figures []figure
+	// restarted is the resident memory after a restart, in MiB.
+	restarted float64
+}
+
+func (b *bench) start(ctx context.Context) (err error) {
+	progress("Starting the control plane and the simulator")
+	if b.plane, err = controlplane.Start(ctx); err != nil {
+		return err
+	}
+	if b.aws, err = awssim.Start(awssim.Options{CountsOnly: true, Behavior: awssim.Behavior{Quotas: true, Duration: transition}}); err != nil {
+		return err
+	}
+	scheme := runtime.NewScheme()
+	root, err := controlplane.Root()
+	if err := errors.Join(err,
+		b.plane.InstallCRDFiles(filepath.Join(root, "package", "crds")), b.plane.InstallCRDs(targets.CRDs()...),
+		corev1.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), apis.AddToScheme(scheme),
+	); err != nil {
+		return err
+	}
+	if b.client, err = client.New(b.plane.Config(), client.Options{Scheme: scheme}); err != nil {
+		return err
+	}
+
+	accounts := 1
+	if b.size >= largeFleet {
+		accounts = 4
+	}
+	var objects []client.Object
+	for i := range accounts {
+		objects = append(objects, b.addAccount(i)...)
+	}
+	for n := range b.size {
+		mg, subnets := b.member(n)
+		b.fleet, objects = append(b.fleet, mg), append(objects, subnets...)
+	}
+	if err := create(ctx, b.client, objects); err != nil {
+		return err
+	}
+	return b.restartProvider(ctx)
+}
+
+func configName(account int) string { return fmt.Sprint("account-", account) }
+
+// addAccount returns the account's Secret and config.
+func (b *bench) addAccount(i int) []client.Object {
+	account, name := fmt.Sprintf("%012d", i+1), configName(i)
+	b.sites = append(b.sites, scenery.NewSite(b.aws, account, region))
+	config := &v1alpha1.ProviderConfig{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
+	config.Spec.Credentials = v1alpha1.LocalCredentials{Source: v1alpha1.SourceSecret, SecretRef: &v1alpha1.LocalSecretKey{}}
+	config.Spec.Credentials.SecretRef.Name, config.Spec.Credentials.SecretRef.Key = name, "credentials"
+	return []client.Object{config, &corev1.Secret{
+		ObjectMeta: config.ObjectMeta, StringData: map[string]string{"credentials": b.aws.AddKey(account, awssim.Credentials{}).INI()},
+	}}
+}
+
+// member returns the nth resource. Half of the attachments select subnets by AWS tags,
+// and half by the labels of objects, which are returned too.
+func (b *bench) member(n int) (v1alpha1.Managed, []client.Object) {
+	account, name := n/6%len(b.sites), fmt.Sprint("r", n)
+	site := b.sites[account]
+	mg := site.NewResource(n, name)
+	mg.SetNamespace(namespace)
+	mg.SetProviderConfigReference(&xpv2.ProviderConfigReference{Kind: v1alpha1.ProviderConfigGroupVersionKind.Kind, Name: configName(account)})
+
+	var subnets []client.Object
+	if a, ok := mg.(*ec2v1alpha1.TransitGatewayVPCAttachment); ok && n%2 == 0 {
+		p, labels := &a.Spec.ForProvider, map[string]string{"network": name}
+		p.SubnetTagSelector, p.SubnetIDSelector = nil, &v1alpha1.Selector{MatchLabels: labels}
+		for _, zone := range []string{"a", "b"} {
+			subnets = append(subnets, targets.Object(reference.Subnet, name+zone, labels, site.AddSubnet(awssim.Subnet{VPCID: p.VPCID, Zone: region + zone}).ID))
+		}
+	}
+	return mg, subnets
+}
+
+func create[T client.Object](ctx context.Context, c client.Client, objects []T) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(4)
+	for _, o := range objects {
+		group.Go(func() error { return c.Create(ctx, o) })
+	}
+	return group.Wait()
+}
+
+func (b *bench) restartProvider(ctx context.Context) (err error) {
+	if b.provider != nil {
+		b.provider.Kill()
+	}
+	b.provider, err = binary.Start(ctx, binary.Options{
+		Path: b.program, Kubeconfig: b.plane.Kubeconfig(), Args: b.flags, Env: []string{"AWS_ENDPOINT_URL=" + b.aws.URL()},
+	})
+	if err != nil {
+		return err
+	}
+	return b.provider.WaitReady(ctx)
+}
+
+func (b *bench) stop() {
+	if b.provider != nil {
+		b.provider.Kill()
+	}
+	if b.aws != nil {
+		b.aws.Close()
+	}
+	if b.plane != nil {
+		b.plane.Stop()
+	}
+}
+
+// metrics is a page of Prometheus metrics.
+type metrics map[string]*dto.MetricFamily
+
+func parseMetrics(page string, err error) (metrics, error) {
+	if err != nil {
+		return nil, err
+	}
+	parser := expfmt.NewTextParser(model.UTF8Validation)
+	return parser.TextToMetricFamilies(strings.NewReader(page))
+}
+
+// sum adds up the series that a filter keeps, or with nil all of them.
+func (m metrics) sum(name string, keep func(labels map[string]string) bool) float64 {
+	var total float64
+	for _, series := range m[name].GetMetric() {
+		labels := map[string]string{}
+		for _, label := range series.GetLabel() {
+			labels[label.GetName()] = label.GetValue()
+		}
+		if keep == nil || keep(labels) {
+			total += series.GetCounter().GetValue() + series.GetGauge().GetValue()
+		}
+	}
+	return total
+}
+
+func (b *bench) scrape(ctx context.Context) (metrics, error) {
+	return parseMetrics(binary.Fetch(ctx, b.provider.MetricsURL))
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}

@@ -1,0 +1,158 @@
+// Package docs holds the manual, and the files that operators apply, to the code.
+package docs
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+)
+
+func read(t *testing.T, patterns ...string) string {
+	t.Helper()
+	var all strings.Builder
+	for _, pattern := range patterns {
+		files, err := filepath.Glob(filepath.Join("../..", pattern))
+		if err != nil || len(files) == 0 {
+			t.Fatalf("there is no %s: %v", pattern, err)
+		}
+		for _, file := range files {
+			text, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			all.Write(text)
+		}
+	}
+	return all.String()
+}
+
+// find returns the first group of each match, of which there must be one.
+func find(t *testing.T, pattern, text string) []string {
+	t.Helper()
+	var found []string
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+		found = append(found, match[1])
+	}
+	if len(found) == 0 {
+		t.Fatalf("nothing matches %s", pattern)
+	}
+	return found
+}
+
+// expectCovered checks that some pages have each word, as code.
+func expectCovered(t *testing.T, words []string, pages ...string) {
+	t.Helper()
+	code := strings.Join(find(t, "`([^`\n]+)`", read(t, pages...)), " ")
+	for _, word := range words {
+		if !regexp.MustCompile(`(^|\W)` + regexp.QuoteMeta(word) + `\b`).MatchString(code) {
+			t.Errorf("%s is missing from %v", word, pages)
+		}
+	}
+}
+
+const reasonPattern = `xpv2.ConditionReason = "(\w+)"`
+
+func TestEveryReasonCanBeLookedUp(t *testing.T) {
+	expectCovered(t, find(t, reasonPattern, read(t, "apis/v1alpha1/*.go", "apis/*/v1alpha1/*.go")), "docs/troubleshooting.md")
+}
+
+func TestEachKindsPageIsComplete(t *testing.T) {
+	for _, kind := range []struct{ page, api, policy string }{
+		{"certificate", "acm", "certificate"},
+		{"addon", "eks", "addon"},
+		{"transit-gateway-vpc-attachment", "ec2", "attachment"},
+	} {
+		api := read(t, "apis/"+kind.api+"/v1alpha1/*.go")
+		fields := slices.DeleteFunc(find(t, `json:"(\w+)`, api), func(field string) bool { return field == "metadata" || field == "items" })
+		actions := find(t, `"([a-z0-9-]+:[A-Z][a-z]\w+)",?\n`, read(t, "cluster/iam/"+kind.policy+".json"))
+		expectCovered(t, slices.Concat(fields, find(t, reasonPattern, api), actions), "docs/"+kind.page+".md")
+	}
+}
+
+func TestReadmeListsEveryPage(t *testing.T) {
+	pages, err := filepath.Glob("../../docs/*.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	readme := read(t, "README.md")
+	for _, page := range pages {
+		if !strings.Contains(readme, "(docs/"+filepath.Base(page)+")") {
+			t.Errorf("the README does not list %s", page)
+		}
+	}
+	for dir, text := range map[string]string{".": read(t, "*.md"), "docs": read(t, "docs/*.md")} {
+		for _, link := range find(t, `\]\(([^):#]+)[)#]`, text) {
+			if _, err := os.Stat(filepath.Join("../..", dir, link)); err != nil {
+				t.Errorf("a link is broken: %v", err)
+			}
+		}
+	}
+}
+
+func TestEveryFieldExplainsItself(t *testing.T) {
+	var walk func(path string, schema apiextensionsv1.JSONSchemaProps)
+	walk = func(path string, schema apiextensionsv1.JSONSchemaProps) {
+		if schema.Items != nil {
+			schema = *schema.Items.Schema
+		}
+		for name, field := range schema.Properties {
+			// kubectl explains metadata itself.
+			if field.Description == "" && name != "metadata" {
+				t.Errorf("%s.%s has no description", path, name)
+			}
+			walk(path+"."+name, field)
+		}
+	}
+	kustomization := read(t, "package/kustomization.yaml")
+	for _, document := range strings.Split(read(t, "package/crds/*.yaml"), "---\napiVersion")[1:] {
+		var crd apiextensionsv1.CustomResourceDefinition
+		if err := yaml.Unmarshal([]byte("apiVersion"+document), &crd); err != nil {
+			t.Fatal(err)
+		}
+		walk(crd.Spec.Names.Kind, *crd.Spec.Versions[0].Schema.OpenAPIV3Schema)
+		if !strings.Contains(kustomization, crd.Spec.Group+"_"+crd.Spec.Names.Plural) {
+			t.Errorf("package/kustomization.yaml lacks %s", crd.Name)
+		}
+	}
+}
+
+func TestRolesCoverTheReferenceTargets(t *testing.T) {
+	for _, file := range []string{"cluster/install.yaml", "cluster/standalone/rbac.yaml"} {
+		var rules []rbacv1.PolicyRule
+		for document := range strings.SplitSeq(read(t, file), "\n---\n") {
+			var role rbacv1.ClusterRole
+			if err := yaml.Unmarshal([]byte(document), &role); err != nil {
+				t.Fatal(err)
+			}
+			rules = append(rules, role.Rules...)
+		}
+		for _, rule := range reference.Rules() {
+			if !slices.ContainsFunc(rules, func(r rbacv1.PolicyRule) bool { return cmp.Equal(r, rule) }) {
+				t.Errorf("%s lacks %v", file, rule)
+			}
+		}
+	}
+}
+
+func TestDockerfileBuildsTheSameImage(t *testing.T) {
+	dockerfile, image := read(t, "Dockerfile"), read(t, "package/image/main.go")
+	for _, want := range []string{
+		"golang:" + find(t, `\ngo (\S+)`, read(t, "go.mod"))[0] + " ",
+		"USER " + find(t, `user += "(.+)"`, image)[0],
+		`ENTRYPOINT ["/` + find(t, `entrypoint += "(.+)"`, image)[0] + `"]`,
+	} {
+		if !strings.Contains(dockerfile, want) {
+			t.Errorf("the Dockerfile lacks %s", want)
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/scenery"
+)
+
+// fleetOf returns a world with some settled resources of each kind.
+func fleetOf(t *testing.T, each int, change func(scenery.Site, v1alpha1.Managed)) (*harness.World, scenery.Site) {
+	t.Helper()
+	t.Parallel()
+	w := harness.New(t, harness.WithPoll(time.Second))
+	site := scenery.NewSite(w.AWS, awssim.Account, "us-east-1")
+	for n := range 3 * each {
+		mg := site.NewResource(n, fmt.Sprint("r", n))
+		change(site, mg)
+		harness.Apply(w, mg)
+	}
+	w.Settle()
+	w.Polls(3)
+	return w, site
+}
+
+// idleCalls returns the calls to each operation for each poll, by the provider's own
+// count of its polls. It checks that the API server is asked nothing meanwhile.
+func idleCalls(t *testing.T, w *harness.World, each int) map[string]float64 {
+	t.Helper()
+	w.AWS.ResetCalls()
+	before := len(w.Requests())
+	w.Polls(10)
+	counts := w.AWS.Counts(awssim.Filter{})
+	for _, r := range w.Requests()[before:] {
+		if r.Verb != "watch" {
+			t.Errorf("an idle provider sent the API server: %s", r)
+		}
+	}
+
+	// Each poll of an add-on is one DescribeAddon, so those count the polls.
+	polls := float64(counts["DescribeAddon"]) / float64(each)
+	perPoll := map[string]float64{}
+	for operation, count := range counts {
+		perPoll[operation] = float64(count) / polls
+	}
+	return perPoll
+}
+
+func expectAtMost(t *testing.T, limits, got map[string]float64) {
+	t.Helper()
+	for operation, calls := range got {
+		if calls > limits[operation] {
+			t.Errorf("%s: want at most %.2f calls in each poll, got %.2f", operation, limits[operation], calls)
+		}
+	}
+}
+
+func TestIdleFleetSharesItsReads(t *testing.T) {
+	const each = 30
+	w, _ := fleetOf(t, each, func(_ scenery.Site, mg v1alpha1.Managed) {
+		switch mg := mg.(type) {
+		case *acmv1alpha1.Certificate:
+			mg.Spec.ForProvider.KeyAlgorithm = "EC_prime256v1" // ACM's listing hides these by default.
+		case *eksv1alpha1.Addon:
+			mg.Spec.ForProvider.PodIdentityAssociation = []eksv1alpha1.PodIdentityAssociation{{ServiceAccount: "aws-node", RoleARN: cniRole}}
+		}
+	})
+	// Eleven or twelve polls can hold two tenth ones, and a slow pass can bring on a second listing.
+	const tenth, shared = 0.2 * each, 2
+	expectAtMost(t, map[string]float64{
+		"ListCertificates": shared, "DescribeCertificate": tenth, "ListTagsForCertificate": tenth,
+		"DescribeAddon": each + 0.01, "DescribePodIdentityAssociation": tenth,
+		"DescribeTransitGatewayVpcAttachments": shared, "DescribeSubnets": shared,
+	}, idleCalls(t, w, each))
+}
+
+func TestFewResourcesInALargeAccountCostNoMore(t *testing.T) {
+	w, site := fleetOf(t, 1, func(scenery.Site, v1alpha1.Managed) {})
+	w.Step(time.Minute)
+	for n := range 50 {
+		_, err := site.AddCertificate(awssim.Certificate{DomainName: fmt.Sprintf("other%d.example.org", n), Status: "PENDING_VALIDATION"})
+		must(t, err)
+	}
+	w.AWS.Inject(awssim.Fault{Filter: awssim.Filter{Operation: "ListCertificates"}, Effect: awssim.ShortPages(5)})
+	w.Polls(3)
+
+	expectAtMost(t, map[string]float64{
+		"DescribeCertificate": 1.2, "ListTagsForCertificate": 1.2, "DescribeAddon": 1,
+		"DescribeTransitGatewayVpcAttachments": 1.2, "DescribeSubnets": 1.2,
+	}, idleCalls(t, w, 1))
+}
+
+func TestSharedReadIsConfirmedBeforeAWrite(t *testing.T) {
+	a := availableAttachment(t)
+	a.Step(time.Hour)
+
+	// A shared read sees a difference that is gone by the time of any other.
+	var once sync.Once
+	id, sawDrift := a.mg.ExternalName(), make(chan struct{})
+	setMode := func(mode string) {
+		if err := a.aws.EditAttachment(id, func(attachment *awssim.Attachment) { attachment.Options.ApplianceMode = mode }); err != nil {
+			t.Error(err)
+		}
+	}
+	a.AWS.AddHook(awssim.Hook{
+		Before: func(call awssim.Call) awssim.Verdict {
+			if call.Params["Filter.1.Name"] == "transit-gateway-attachment-id" {
+				setMode("disable")
+				once.Do(func() { close(sawDrift) })
+			} else {
+				setMode("enable")
+			}
+			return awssim.Proceed
+		},
+	})
+	<-sawDrift
+	a.Polls(5)
+	a.ExpectAWSWrites()
+}
+
+func TestReadsAreNotSharedAcrossCredentials(t *testing.T) {
+	t.Parallel()
+	w := harness.New(t)
+	site, key := scenery.NewSite(w.AWS, awssim.Account, "us-east-1"), w.AWS.AddKey(awssim.Account, awssim.Credentials{})
+	harness.Apply(w, harness.CredentialsSecret("team", key))
+	theirs := site.NewAttachment("theirs")
+	theirs.SetProviderConfigReference(&xpv2.ProviderConfigReference{Kind: "ClusterProviderConfig", Name: harness.Apply(w, w.ClusterConfig(w.Name("team"), "team")).Name()})
+	ids := map[string]string{
+		awssim.AccessKeyID: harness.Apply(w, site.NewAttachment("ours")).Settle().Status.AtProvider.ID,
+		key.AccessKeyID:    harness.Apply(w, theirs).Settle().Status.AtProvider.ID,
+	}
+	w.Polls(5)
+
+	asked := map[string]string{}
+	for _, call := range w.AWS.Calls(awssim.Filter{}) {
+		if call.Params["Filter.1.Name"] == "transit-gateway-attachment-id" {
+			asked[call.AccessKey] = strings.Join(call.Params.List("Filter.1.Value"), " ")
+		}
+	}
+	expectEqual(t, "the IDs in each key's shared read", ids, asked)
+}
