@@ -35,10 +35,17 @@ check-alerts: $(LINTERS)/promtool ## Check and test the alert rules.
 check-workflows: $(LINTERS)/actionlint ## Check the GitHub workflow.
 	$< .github/workflows/*.yaml
 
-# Your own if it is on the PATH, or else conda-forge's.
-$(LINTERS)/promtool $(LINTERS)/actionlint: $(LINTERS)/%:
-	@mkdir -p $(@D)
-	@if command -v $* >/dev/null; then ln -sf "$$(command -v $*)" $@; else \
-		micromamba create --yes --quiet --prefix $(WORK)/linters/$* --override-channels --channel conda-forge $(subst promtool,prometheus,$*); \
-		ln -sf $(WORK)/linters/$*/bin/$* $@; \
-	fi
+# Each is your own if it is on the PATH. Debian's package is unpacked, so no server starts.
+$(LINTERS)/promtool:
+	@mkdir -p $(@D); cd $(@D)/..; \
+	if own=$$(command -v promtool); then ln -sf "$$own" $@; exit; fi; \
+	download() { apt-get download promtool 2>/dev/null || apt-get download prometheus; }; \
+	download || { apt-get update && download; }; \
+	dpkg-deb --extract prom*.deb debian; \
+	cp debian/usr/bin/promtool $@
+
+$(LINTERS)/actionlint:
+	@mkdir -p $(@D); cd $(@D)/..; \
+	if own=$$(command -v actionlint); then ln -sf "$$own" $@; exit; fi; \
+	micromamba create --yes --quiet --prefix ./conda --override-channels --channel conda-forge actionlint; \
+	cp conda/bin/actionlint $@

@@ -119,7 +119,11 @@ type LocalTokenConfig struct {
 
 // A LocalSecretKey is a key of a Secret in the config's own namespace.
 type LocalSecretKey struct {
-	xpv2.LocalSecretKeySelector `json:",inline"`
+	// The Secret's name.
+	Name string `json:"name"`
+
+	// The key to read.
+	Key string `json:"key"`
 
 	// Accepted so that other providers' manifests apply. Any namespace but the
 	// config's own is refused.

@@ -124,9 +124,10 @@ spec:
                       file.
                     properties:
                       key:
+                        description: The key to read.
                         type: string
                       name:
-                        description: Name of the secret.
+                        description: The Secret's name.
                         type: string
                       namespace:
                         description: |-
@@ -165,9 +166,10 @@ spec:
                             description: The Secret key that holds the token.
                             properties:
                               key:
+                                description: The key to read.
                                 type: string
                               name:
-                                description: Name of the secret.
+                                description: The Secret's name.
                                 type: string
                               namespace:
                                 description: |-

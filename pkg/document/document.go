@@ -52,7 +52,7 @@ func Parse(text string) (*Document, error) {
 		return nil, nil //nolint:nilnil // Unset is not an error.
 	}
 
-	aligned := alignLeft(text)
+	aligned := alignLeft(withoutStrayTabs(text))
 	d := &Document{wire: strings.TrimRight(aligned, whitespace)}
 
 	sent, why := parse(d.wire)
@@ -152,6 +152,6 @@ func parseStored(text string) *value {
 	if isUnset(text) {
 		return newMapping(nil)
 	}
-	v, _ := parse(alignLeft(text))
+	v, _ := parse(alignLeft(withoutStrayTabs(text)))
 	return v
 }

@@ -127,6 +127,8 @@ func TestWire(t *testing.T) {
 		"LateBOM":        {"A template may put a file behind whitespace.", "\n  \ufeffa: 1\n  b: 2", "a: 1\nb: 2"},
 		"Indented":       {"Trimming would make a syntax error.", "  a: 1\n\n  b: 2\n", "a: 1\n\nb: 2"},
 		"WouldNest":      {"Trimming would nest b under a.", "  a:\n  b: 2\n", "a:\nb: 2"},
+		"StrayTabs":      {"Parsers refuse a tab before a comment or on a blank line.", "a: 1\r\n\t\r\n \t# c\r\nb: 2", "a: 1\r\n\r\n# c\r\nb: 2"},
+		"TabInString":    {"One that is data stays, and so do the others.", "\t# c\n\t\na: 1\n\t\nb: |\n  x\n  \t# y", "# c\n\t\na: 1\n\t\nb: |\n  x\n  \t# y"},
 		"Tabs":           {"Common tabs are indentation too.", "\ta:\n\t  b: 2\n", "a:\n  b: 2"},
 		"IndentedMarker": {"The marker is one only at the margin.", "  ---\n  a: 1\n", "---\na: 1"},
 		"BlockScalar":    {"Spaces inside a block are data.", "  a: |\n    x\n      \n    y\n  b: 1", "a: |\n  x\n    \n  y\nb: 1"},

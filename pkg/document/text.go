@@ -1,6 +1,9 @@
 package document
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 const (
 	bom         = "\ufeff"
@@ -30,6 +33,27 @@ func isUnset(text string) bool {
 		}
 	}
 	return true
+}
+
+// strayTabs matches a blank line or a comment that a tab indents.
+var strayTabs = regexp.MustCompile(`(?m)^( *)\t[ \t]*(#[^\r\n]*)?(\r?)$`)
+
+// withoutStrayTabs removes tabs that YAML allows and its parsers refuse. Such a line
+// can also be part of a string, which shows if it reads differently as a bare comment.
+func withoutStrayTabs(text string) string {
+	cleaned := strayTabs.ReplaceAllString(text, "$2$3")
+	if cleaned == text {
+		return text
+	}
+	if _, why := parse(alignLeft(text)); why == nil {
+		return text
+	}
+	a, _ := parse(alignLeft(cleaned))
+	b, _ := parse(alignLeft(strayTabs.ReplaceAllString(text, "$1#$3")))
+	if a == nil || b == nil || a.sum != b.sum {
+		return text
+	}
+	return cleaned
 }
 
 // alignLeft returns text of the same meaning that does not start with
