@@ -1,7 +1,8 @@
 # Run by `make check-alerts`. Time starts at the epoch.
 rule_files: [../../cluster/monitoring/alerts.yaml]
 tests:
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'steady_certificate_expiry_timestamp_seconds{name="unused",auto_renewable="false"}', values: 1700000x90}
       - {series: 'steady_certificate_expiry_timestamp_seconds{name="renewing",auto_renewable="true"}', values: 1700000x90}
       - {series: 'steady_certificate_expiry_timestamp_seconds{name="new",auto_renewable="false"}', values: 9000000x90}

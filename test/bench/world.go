@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/parser"
 	"path/filepath"
 	"strings"
 	"time"
