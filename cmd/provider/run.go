@@ -3,13 +3,15 @@ package main
 import (
 	"errors"
 	"fmt"
+	"log/slog"
+	"os"
+	"runtime/debug"
 	"time"
 
 	changelogs "github.com/crossplane/crossplane-runtime/v2/apis/changelogs/proto/v1alpha1"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/go-logr/logr"
-	"go.uber.org/zap/zapcore"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"k8s.io/klog/v2"
@@ -17,13 +19,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller"
 )
+
+// gcPercent spends a little CPU to save memory: the heap is mostly a cache that stays.
+const gcPercent = 35
 
 type runCommand struct {
 	Debug bool `short:"d" help:"Log more, and as text."`
@@ -66,6 +70,9 @@ func (c *runCommand) Validate() error {
 
 // Run runs the controllers until SIGTERM or SIGINT.
 func (c *runCommand) Run() error {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	log := c.newLogger()
 	mgr, err := c.newManager()
 	if err != nil {
@@ -100,7 +107,11 @@ func (c *runCommand) Run() error {
 }
 
 func (c *runCommand) newLogger() logr.Logger {
-	log := zap.New(zap.UseDevMode(c.Debug), zap.StacktraceLevel(zapcore.PanicLevel))
+	log := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, nil))
+	if c.Debug {
+		// Crossplane's debug level is logr's first. Deeper ones are client-go's noise.
+		log = logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelInfo - 1}))
+	}
 	ctrllog.SetLogger(log)
 	klog.SetLogger(log)
 	return log

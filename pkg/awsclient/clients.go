@@ -62,11 +62,11 @@ func (c *caller) eks() *eks.Client {
 	})
 }
 
-func (c *caller) ec2() *ec2.Client {
-	return ec2.New(ec2.Options{
+func (c *caller) ec2() *EC2 {
+	return newEC2(ec2.New(ec2.Options{
 		Region: c.region, BaseEndpoint: c.endpoint(), Credentials: c,
 		HTTPClient: c.factory.http, Retryer: newRetryer(), APIOptions: c.apiOptions(serviceEC2),
-	})
+	}))
 }
 
 func (c *caller) sts() *sts.Client {

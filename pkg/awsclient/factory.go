@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/acm"
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/prometheus/client_golang/prometheus"
@@ -69,7 +68,7 @@ type Session struct {
 
 	ACM *acm.Client
 	EKS *eks.Client
-	EC2 *ec2.Client
+	EC2 *EC2
 }
 
 // A Factory makes sessions and keeps them while they are in use.

@@ -37,6 +37,9 @@ type Kind[T Object[T], M any] struct {
 	// "is not an ARN". Read is given only names that pass.
 	CheckName func(mg T, name string) error
 
+	// Status returns a pointer to an object's whole status.
+	Status func(T) any
+
 	// NewExternal returns the kind's side of one pass.
 	NewExternal func(*Pass[T, M]) External[M]
 

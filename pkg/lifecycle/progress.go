@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"math/rand/v2"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -19,6 +20,8 @@ type progress struct {
 	version string
 	// polls counts up to the next thorough one.
 	polls int
+	// phase places the object's polls within their interval.
+	phase time.Duration
 	// busy and unconfirmed say that the next poll is a quick one, or must be fresh.
 	busy, unconfirmed bool
 }
@@ -41,8 +44,8 @@ func (t *progressTable) update(o client.Object, change func(*progress)) progress
 	key := client.ObjectKeyFromObject(o)
 	p := t.objects[key]
 	if p.uid != o.GetUID() {
-		// A random start spreads the thorough polls of a fleet.
-		p = progress{uid: o.GetUID(), polls: rand.IntN(thoroughEvery)} //nolint:gosec // Nothing depends on secrecy.
+		// A random start spreads the polls of a fleet, and the thorough ones among them.
+		p = progress{uid: o.GetUID(), polls: rand.IntN(thoroughEvery), phase: rand.N(24 * time.Hour)}
 	}
 	change(&p)
 	t.objects[key] = p

@@ -3,7 +3,6 @@ package lifecycle
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
@@ -81,7 +80,7 @@ func (r *reconciler[T, M]) Reconcile(ctx context.Context, req reconcile.Request)
 	result, err := r.managed.Reconcile(context.WithValue(ctx, passKey{}, p), req)
 
 	settled := err == nil && p.finished && !p.backOff
-	r.progress.update(mg, func(state *progress) {
+	state := r.progress.update(mg, func(state *progress) {
 		// A pass that failed is repeated as it was, or Synced would flap between the
 		// polls that make the failing call and those that do not.
 		state.unconfirmed = !settled && !p.Poll.Routine
@@ -94,7 +93,7 @@ func (r *reconciler[T, M]) Reconcile(ctx context.Context, req reconcile.Request)
 		return result, err
 	}
 	// The runtime's poll hook is skipped after a create, a delete and a refusal.
-	return p.next(r.interval(mg)), nil
+	return p.next(r.interval(mg), state.phase), nil
 }
 
 // get reads an object from the cache, unless that lacks the provider's own last write.
@@ -130,10 +129,10 @@ func (r *reconciler[T, M]) interval(mg T) time.Duration {
 }
 
 // next returns when the next pass is due.
-func (p *Pass[T, M]) next(interval time.Duration) reconcile.Result {
-	// Jitter spreads a fleet that was created at once. It only shortens, so that
-	// drift is still noticed within the interval.
-	after, priority := interval-rand.N(interval/20+1), handler.LowPriority //nolint:gosec // Nothing depends on secrecy.
+func (p *Pass[T, M]) next(interval, phase time.Duration) reconcile.Result {
+	// Each object is polled at a moment of its own in every interval. That spreads a
+	// fleet which was created at once, and neither adds polls nor delays one.
+	after, priority := interval-(time.Duration(time.Now().UnixNano())+phase)%interval, handler.LowPriority
 	soon := p.decision.Verdict
 	if soon.Busy {
 		soon.RecheckIn(busyPoll)

@@ -32,13 +32,11 @@ func (p *Pass[T, M]) saveStatus(ctx context.Context) error {
 	ours := p.completeSynced()
 	p.stampConditions()
 
-	before, err := statusOf(p.stored)
-	if err != nil {
-		return err
-	}
-	after, err := statusOf(p.Object)
-	if err != nil {
-		return err
+	// As JSON, nil and empty lists, and fractions of a second, make no difference.
+	before, beforeErr := json.Marshal(p.controller.kind.Status(p.stored))
+	after, afterErr := json.Marshal(p.controller.kind.Status(p.Object))
+	if err := errors.Join(beforeErr, afterErr); err != nil {
+		return fmt.Errorf("cannot encode status: %w", err)
 	}
 	if !bytes.Equal(before, after) {
 		// Status is the provider's alone, and holds the record of writes that have
@@ -124,20 +122,4 @@ func (p *Pass[T, M]) announceNews() {
 			events.Event(p.Object, event.Warning(event.Reason(warning.Reason), errors.New(warning.Message)))
 		}
 	}
-}
-
-// statusOf returns an object's status as it would be stored, so that nil and empty
-// lists, and fractions of a second, make no difference.
-func statusOf(o client.Object) (json.RawMessage, error) {
-	whole, err := json.Marshal(o)
-	if err != nil {
-		return nil, fmt.Errorf("cannot encode status: %w", err)
-	}
-	var parts struct {
-		Status json.RawMessage `json:"status"`
-	}
-	if err := json.Unmarshal(whole, &parts); err != nil {
-		return nil, fmt.Errorf("cannot decode status: %w", err)
-	}
-	return parts.Status, nil
 }

@@ -91,12 +91,12 @@ func (c *conversion) reshapeCertificate(params fields) error {
 
 // durationOf reads Go's durations, and days as in P90D. Months and years have no fixed length.
 func durationOf(text string) (time.Duration, bool) {
-	unit := time.Duration(1)
 	if match := daysPattern.FindStringSubmatch(text); match != nil {
-		text, unit = match[1]+"h", 24
+		hours, err := time.ParseDuration(match[1] + "h")
+		return 24 * hours, err == nil && hours > 0
 	}
 	duration, err := time.ParseDuration(text)
-	return duration * unit, err == nil && duration >= time.Second
+	return duration, err == nil && duration >= time.Second
 }
 
 var daysPattern = regexp.MustCompile(`^P(\d{1,4})D$`)

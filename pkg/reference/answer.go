@@ -32,7 +32,7 @@ func (c *catalog) fromIDs(q Query) Result {
 		return Result{}
 	}
 	r := Result{Source: FromIDs, Field: q.IDField}
-	switch bad := slices.IndexFunc(ids, func(id string) bool { return !c.shape.MatchString(id) }); {
+	switch bad := slices.IndexFunc(ids, func(id string) bool { return !c.wellFormed(id) }); {
 	case bad >= 0:
 		r.Problem = malformed(q, ids[bad])
 	case !q.Many && len(ids) > 1:

@@ -49,7 +49,7 @@ func newObject(k *kind, in metav1.Object) *object {
 	}
 	slices.SortFunc(o.terms, func(a, b term) int { return cmp.Compare(a.Value().key, b.Value().key) })
 
-	if id := k.id.value(in); k.shape.MatchString(id) {
+	if id := k.id.value(in); k.wellFormed(id) {
 		o.id = id
 		o.uncreated = k.id.created != nil && !k.id.created(in)
 	}

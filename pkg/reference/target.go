@@ -39,12 +39,17 @@ var table = []row{
 	{VPC, "ec2", "vpcs", ec2ID("vpc"), externalName, field("status", "vpcID")},
 	{TransitGateway, "ec2", "transitgateways", ec2ID("tgw"), externalName, field("status", "transitGatewayID")},
 	{Cluster, "eks", "clusters", clusterName, onceCreated(externalName, crossplaneARN), onceCreated(field("spec", "name"), ackARN)},
-	{Role, "iam", "roles", regexp.MustCompile(`^arn:[a-z-]+:iam::\d{12}:role/\S{1,576}$`), crossplaneARN, ackARN},
-	{CertificateAuthority, "acmpca", "certificateauthorities", regexp.MustCompile(`^arn:[a-z-]+:acm-pca:[a-z0-9-]+:\d{12}:certificate-authority/[\w-]{1,256}$`), externalName, ackARN},
+	{Role, "iam", "roles", regexp.MustCompile(`^arn:[a-z-]+:iam::\d{12}:role/\S+$`), crossplaneARN, ackARN},
+	{CertificateAuthority, "acmpca", "certificateauthorities", regexp.MustCompile(`^arn:[a-z-]+:acm-pca:[a-z0-9-]+:\d{12}:certificate-authority/[\w-]+$`), externalName, ackARN},
 }
 
 // A cluster may be given by its ARN, which ends with its name.
 var clusterName = regexp.MustCompile(`^(arn:[a-z-]+:eks:[a-z0-9-]+:\d{12}:cluster/)?[0-9A-Za-z][\w-]{0,99}$`)
+
+// maxID is the length of AWS's longest ARN. In a pattern, such a bound compiles large.
+const maxID = 2048
+
+func (r row) wellFormed(id string) bool { return len(id) <= maxID && r.shape.MatchString(id) }
 
 // same reports whether two values identify the same AWS resource.
 func (r row) same(a, b string) bool {

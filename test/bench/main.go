@@ -76,7 +76,7 @@ func (b *bench) report(name string, value, target float64, unit string) {
 }
 
 func (b *bench) print() {
-	fmt.Printf("\n%d resources, %d accounts, a poll each minute, simulated AWS\n\n", b.size, len(b.sites))
+	fmt.Printf("\nResources: %d. Accounts: %d. A poll each minute, and AWS simulated. Idle figures are per resource and poll.\n\n", b.size, len(b.sites))
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(table, "\tMEASURED\tTARGET\t")
 	for _, f := range b.figures {

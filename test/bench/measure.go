@@ -130,8 +130,9 @@ func (b *bench) kubernetesRequests(ctx context.Context) (float64, error) {
 }
 
 func (b *bench) measureIdle(ctx context.Context) error {
-	progress("Idling for a poll, and then measuring %d", idlePolls)
-	if _, _, err := b.idle(ctx, 1); err != nil {
+	// It takes two for every resource to have joined the shared reads.
+	progress("Idling for two polls, and then measuring %d", idlePolls)
+	if _, _, err := b.idle(ctx, 2); err != nil {
 		return err
 	}
 	before, beforeErr := b.kubernetesRequests(ctx)

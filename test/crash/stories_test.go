@@ -145,7 +145,7 @@ func stories() []story {
 		act: editing("validationMethod: DNS"),
 	}, story{
 		title: "update", prepare: newAddon,
-		act: editing(`configurationValues: "env: {}", addonVersion: default, podIdentityAssociation: [{serviceAccount: aws-node, roleArn: "arn:aws:iam::111122223333:role/cni"}]`),
+		act:   editing(`configurationValues: "env: {}", addonVersion: default, podIdentityAssociation: [{serviceAccount: aws-node, roleArn: "arn:aws:iam::111122223333:role/cni"}]`),
 		check: func(c *cell) error { return expect("updates", 1, len(c.Snapshot().Addons[0].Updates)) },
 	}, story{
 		title: "move", prepare: newAttachment, act: editing("subnetTagSelector: {matchTags: {set: green}}"),

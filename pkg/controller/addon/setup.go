@@ -26,6 +26,7 @@ func Setup(ctx context.Context, mgr manager.Manager, o lifecycle.Options) error 
 			_, err := parseName(name, &a.Spec.ForProvider)
 			return err
 		},
+		Status: func(a *eksv1alpha1.Addon) any { return &a.Status },
 		NewExternal: func(p *pass) lifecycle.External[memory] {
 			return &external{pass: p, catalogue: versions}
 		},

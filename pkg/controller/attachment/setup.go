@@ -30,6 +30,7 @@ func Setup(ctx context.Context, mgr manager.Manager, o lifecycle.Options) error 
 		SetTagsOperation:    "CreateTags",
 		RemoveTagsOperation: "DeleteTags",
 		CheckName:           checkName,
+		Status:              func(a *object) any { return &a.Status },
 		NewExternal: func(p *pass) lifecycle.External[memory] {
 			return &external{pass: p, outlines: outlines, vpcSubnets: vpcSubnets}
 		},

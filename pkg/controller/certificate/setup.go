@@ -44,6 +44,7 @@ func Setup(ctx context.Context, mgr manager.Manager, o lifecycle.Options) error 
 		SetTagsOperation:    "AddTagsToCertificate",
 		RemoveTagsOperation: "RemoveTagsFromCertificate",
 		CheckName:           checkName,
+		Status:              func(c *acmv1alpha1.Certificate) any { return &c.Status },
 		NewExternal: func(p *pass) lifecycle.External[memory] {
 			return &external{pass: p, kube: mgr.GetClient(), secrets: o.Secrets, listing: listing}
 		},
