@@ -2,14 +2,17 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
@@ -101,31 +104,38 @@ func TestFewResourcesInALargeAccountCostNoMore(t *testing.T) {
 }
 
 func TestSharedReadIsConfirmedBeforeAWrite(t *testing.T) {
-	a := availableAttachment(t)
-	a.Step(time.Hour)
+	w, site := fleetOf(t, 2, func(scenery.Site, v1alpha1.Managed) {})
+	w.ExpectAWSWrites(slices.Repeat([]string{"RequestCertificate", "CreateAddon", createAttachment}, 2)...)
 
-	// A shared read sees a difference that is gone by the time of any other.
-	var once sync.Once
-	id, sawDrift := a.mg.ExternalName(), make(chan struct{})
-	setMode := func(mode string) {
-		if err := a.aws.EditAttachment(id, func(attachment *awssim.Attachment) { attachment.Options.ApplianceMode = mode }); err != nil {
-			t.Error(err)
+	// Only a read of both VPCs at once sees the blue and the green subnets swapped.
+	subnets, other := site.Snapshot().Subnets, map[string]string{"blue": "green", "green": "blue"}
+	var oneAtATime sync.Mutex
+	swap := func(call awssim.Call) {
+		for _, subnet := range subnets {
+			if len(call.Params.List("Filter.1.Value")) == 2 && call.Operation == "DescribeSubnets" {
+				_ = site.EditSubnet(subnet.ID, func(s *awssim.Subnet) { s.Tags["set"] = other[s.Tags["set"]] }) // It exists.
+			}
 		}
 	}
-	a.AWS.AddHook(awssim.Hook{
+	remove := w.AWS.AddHook(awssim.Hook{
 		Before: func(call awssim.Call) awssim.Verdict {
-			if call.Params["Filter.1.Name"] == "transit-gateway-attachment-id" {
-				setMode("disable")
-				once.Do(func() { close(sawDrift) })
-			} else {
-				setMode("enable")
-			}
+			oneAtATime.Lock()
+			swap(call)
+			return awssim.Proceed
+		},
+		After: func(call awssim.Call) awssim.Verdict {
+			swap(call)
+			oneAtATime.Unlock()
 			return awssim.Proceed
 		},
 	})
-	<-sawDrift
-	a.Polls(5)
-	a.ExpectAWSWrites()
+	w.Eventually(func() error {
+		return harness.HasCondition(w.Managed()[5], v1alpha1.TypeReferencesResolved, corev1.ConditionTrue, ec2v1alpha1.ReasonSettling)
+	})
+	w.Step(time.Minute)
+	w.ExpectAWSWrites()
+	remove()
+	w.Polls(3)
 }
 
 func TestReadsAreNotSharedAcrossCredentials(t *testing.T) {
