@@ -1,14 +1,19 @@
 package controller
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis"
@@ -21,11 +26,29 @@ func ManagerOptions() (manager.Options, error) {
 		return manager.Options{}, fmt.Errorf("cannot build the scheme: %w", err)
 	}
 	return manager.Options{
-		Scheme: scheme,
-		Cache:  cache.Options{DefaultTransform: trim},
+		Scheme:         scheme,
+		MapperProvider: newMapper,
+		Cache:          cache.Options{DefaultTransform: trim},
 		// One cached read of a Secret would cache them all.
 		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}}}},
 	}, nil
+}
+
+// newMapper returns a mapper that learns only the groups that it is asked about.
+// Given aggregated discovery, it would keep every kind in the cluster.
+func newMapper(config *rest.Config, c *http.Client) (meta.RESTMapper, error) {
+	byGroup := *c
+	byGroup.Transport = plainJSON{cmp.Or(c.Transport, http.DefaultTransport)}
+	return apiutil.NewDynamicRESTMapper(config, &byGroup)
+}
+
+// plainJSON declines the aggregated form of discovery.
+type plainJSON struct{ next http.RoundTripper }
+
+func (t plainJSON) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("Accept", runtime.ContentTypeJSON)
+	return t.next.RoundTrip(r)
 }
 
 // trim keeps the cache lean. Secrets are watched as metadata, of which only the
