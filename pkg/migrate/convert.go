@@ -61,8 +61,11 @@ func (c *conversion) convert() (v1alpha1.Managed, error) {
 		return nil, err
 	}
 	params := peer.Spec.ForProvider
-	if peer.Metadata.Name == "" || params["region"] == nil {
-		return nil, errors.New("metadata.name and spec.forProvider.region are required")
+	if peer.Metadata.Name == "" {
+		return nil, errors.New("metadata.name is missing")
+	}
+	if params["region"] == nil {
+		return nil, errors.New("spec.forProvider.region is missing")
 	}
 
 	c.takeIdentity(params, peer.Spec.InitProvider, k.identity)

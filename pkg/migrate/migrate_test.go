@@ -162,6 +162,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 	for name, text := range map[string]string{
 		"Windows":          "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"OldMac":           strings.ReplaceAll(clean, "\n", "\r"),
 		"UTF16":            powerShell,
 		"Helm":             "---\n# Source: a\n---\n" + strings.ReplaceAll(clean, "---\n", "--- # next\n") + "---\n\n",
 		"YAMLList":         string(yamlList),
@@ -181,14 +182,14 @@ func TestMalformedInput(t *testing.T) {
 	for want, text := range map[string]string{
 		"in.yaml: there is no object":                                                   "# Nothing.\n",
 		"in.yaml: the text is neither UTF-8":                                            "name: caf\xe9",
-		"in.yaml, document 2: yaml: mapping values":                                     good + "a: b: c",
+		"in.yaml, document 2: yaml: line 3: mapping values":                             good + "a: b: c",
 		`in.yaml, document 2: duplicate field "kind"`:                                   `{"apiVersion": "v1", "kind": "A"} {"kind": "A", "kind": "B"}`,
 		`key "kind" already set`:                                                        "kind: A\nkind: B",
 		"in.yaml, document 2: it is not a Kubernetes object":                            good + privateKey,
 		"document 1, item 1: it is not a Kubernetes object":                             "{apiVersion: v1, kind: List, items: [1]}",
 		"yaml: cannot decode !!str":                                                     "a: !!int " + privateKey,
 		"yaml: invalid map key":                                                         "{{a: " + privateKey + "}: b}",
-		"spec.forProvider.region are required":                                          certificate(""),
+		"spec.forProvider.region is missing":                                            certificate(""),
 		"spec.forProvider.domainName cannot be of type array":                           certificate("forProvider: {region: r, domainName: [" + privateKey + "]}"),
 		"spec.forProvider.tags[0] needs a key":                                          certificate("forProvider: {region: r, tags: [a]}"),
 		"document 2 (Certificate x): it would get the same name as in.yaml, document 1": good + good,

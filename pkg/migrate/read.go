@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	goyaml "go.yaml.in/yaml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -75,16 +75,22 @@ func documents(text []byte) func() (any, error) {
 		}
 	}
 
-	texts := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(text)))
+	// The parser finds the documents: cutting at each --- line would miss some.
+	stream := goyaml.NewDecoder(bytes.NewReader(text))
+	stream.SetStrict(true)
 	return func() (any, error) {
-		document, err := texts.Read()
+		var document any
+		if err := stream.Decode(&document); err != nil {
+			return nil, withoutValues(err)
+		}
+		one, err := goyaml.Marshal(document)
 		if err == nil {
-			document, err = yaml.YAMLToJSONStrict(document)
+			one, err = yaml.YAMLToJSON(one)
 		}
 		if err != nil {
 			return nil, withoutValues(err)
 		}
-		return nextJSON(json.NewDecoder(bytes.NewReader(document)))
+		return nextJSON(json.NewDecoder(bytes.NewReader(one)))
 	}
 }
 
