@@ -111,12 +111,6 @@ func (s *Server) AddRole(r Role) error {
 	return nil
 }
 
-// RemoveRole makes a role unknown. The keys that it gave out keep working.
-func (s *Server) RemoveRole(arn string) {
-	defer s.lock()()
-	delete(s.identity.roles, arn)
-}
-
 type authFailure int
 
 const (

@@ -132,24 +132,6 @@ func (r *Region) EditSubnet(id string, edit func(*Subnet)) error {
 	return nil
 }
 
-// DeleteSubnet deletes a subnet. As in AWS, that fails while it is attached.
-func (r *Region) DeleteSubnet(id string) error {
-	defer r.s.lock()()
-	s, ok := r.ec2.subnets[id]
-	if !ok {
-		return fmt.Errorf("subnet %s: %w", id, ErrNotFound)
-	}
-	v := r.ec2.vpcs[s.VPCID]
-	for _, a := range v.attachments {
-		if r.settleAttachment(a) && !a.dead() && slices.Contains(a.SubnetIDs, id) {
-			return fmt.Errorf("subnet %s: is used by %s", id, a.ID)
-		}
-	}
-	delete(r.ec2.subnets, id)
-	delete(v.subnets, id)
-	return nil
-}
-
 // AddGateway seeds a transit gateway that this account owns, and returns it complete.
 func (r *Region) AddGateway(seed Gateway) Gateway {
 	defer r.s.lock()()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -39,10 +40,10 @@ const (
 func (b *bench) measureCreation(ctx context.Context) error {
 	progress("Creating %d resources", b.size)
 	begin := time.Now()
-	if err := create(ctx, b.client, b.fleet); err != nil {
-		return err
-	}
-	if err := b.awaitReady(ctx, b.size); err != nil {
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.Go(func() error { return create(groupCtx, b.client, b.fleet) })
+	group.Go(func() error { return b.awaitReady(groupCtx, b.size) })
+	if err := group.Wait(); err != nil {
 		return err
 	}
 	took, err := b.lastReady(ctx, begin)

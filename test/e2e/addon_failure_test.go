@@ -192,3 +192,15 @@ func TestRivalIsMetEverMoreSlowly(t *testing.T) {
 		expectRepair()
 	}
 }
+
+func TestAddonIsGoneWithItsCluster(t *testing.T) {
+	a := activeAddon(t)
+	a.Step(time.Minute)
+	must(t, a.aws.DeleteCluster(scenery.Cluster))
+	a.expectHold(v1alpha1.ReasonAWSRefused, "No cluster found")
+	a.ExpectAWSWrites("CreateAddon")
+
+	a.mg.Delete()
+	a.mg.WaitGone()
+	a.ExpectAWSWrites()
+}

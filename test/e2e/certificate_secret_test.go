@@ -76,8 +76,8 @@ func TestImportFollowsTheSecret(t *testing.T) {
 	c.Polls(3)
 	c.settle()
 
-	// With polls an hour apart, only the watch can bring on the next import.
-	c.mg.Annotate(meta.AnnotationKeyPollInterval, "1h")
+	// Without polls, only the watch can bring on the next import.
+	c.mg.Annotate(meta.AnnotationKeyPollInterval, yearly)
 	c.retry("slow")
 	c.mg.Wait(func(live *acmv1alpha1.Certificate) error {
 		return equal("request", "slow", live.Status.LastHandledReconcileAt)

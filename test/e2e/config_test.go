@@ -133,3 +133,15 @@ func TestConfigInUseOutlivesItsUsers(t *testing.T) {
 		w.config.WaitGone()
 	})
 }
+
+func TestRevokedNamespaceCannotDeleteButCanLetGo(t *testing.T) {
+	a := activeAddon(t)
+	a.Config.Merge("spec: {allowedNamespaces: [another]}")
+	a.expectHold(v1alpha1.ReasonConfigUnusable, "allowedNamespaces")
+	a.mg.Delete()
+	a.ExpectSilence()
+
+	a.mg.Merge("spec: {managementPolicies: [Observe]}")
+	a.mg.WaitGone()
+	a.ExpectAWSWrites()
+}

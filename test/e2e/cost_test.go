@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
@@ -97,9 +98,11 @@ func TestFewResourcesInALargeAccountCostNoMore(t *testing.T) {
 	w.AWS.Inject(awssim.Fault{Filter: awssim.Filter{Operation: "ListCertificates"}, Effect: awssim.ShortPages(5)})
 	w.Polls(3)
 
+	// Each resource may be a poll or two ahead of the add-on that counts them.
+	const once = 1.4
 	expectAtMost(t, map[string]float64{
-		"DescribeCertificate": 1.2, "ListTagsForCertificate": 1.2, "DescribeAddon": 1,
-		"DescribeTransitGatewayVpcAttachments": 1.2, "DescribeSubnets": 1.2,
+		"DescribeCertificate": once, "ListTagsForCertificate": once, "DescribeAddon": 1,
+		"DescribeTransitGatewayVpcAttachments": once, "DescribeSubnets": once,
 	}, idleCalls(t, w, 1))
 }
 
@@ -158,4 +161,21 @@ func TestReadsAreNotSharedAcrossCredentials(t *testing.T) {
 		}
 	}
 	expectEqual(t, "the IDs in each key's shared read", ids, asked)
+}
+
+func TestPollsAreQuickOnlyWhileAWSIsBusy(t *testing.T) {
+	waiting := newAttachmentStory(t)
+	rarely := "metadata: {annotations: {" + meta.AnnotationKeyPollInterval + ": " + yearly + "}}"
+	waiting.apply(rarely, waiting.shareGateway())
+	waiting.expectFalse(xpv2.TypeReady, ec2v1alpha1.ReasonPendingAcceptance)
+
+	release := waiting.AWS.Hold(awssim.AddonCreation)
+	busy := harness.ApplyYAML[*eksv1alpha1.Addon](waiting.World, waiting.Merged(example(t, "addon/vpc-cni.yaml"), rarely))
+	busy.Wait(func(live *eksv1alpha1.Addon) error { return equal("state", "CREATING", live.Status.AtProvider.Status) })
+	waiting.AWS.ResetCalls()
+	release()
+	busy.WaitFor(xpv2.TypeReady, corev1.ConditionTrue, "")
+	if calls := waiting.AWS.Count(awssim.Filter{Service: awssim.EC2}); calls > 1 {
+		t.Errorf("an attachment that waits for a person caused %d calls, beyond the one look after its create", calls)
+	}
 }

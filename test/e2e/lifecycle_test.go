@@ -244,7 +244,7 @@ func TestPollIntervalAndReconcileRequest(t *testing.T) {
 				return nil
 			})
 		}
-		mg.Annotate(meta.AnnotationKeyPollInterval, "1h")
+		mg.Annotate(meta.AnnotationKeyPollInterval, yearly)
 		request("first")
 
 		// Another resource goes on at the provider's own interval, and counts the polls.

@@ -69,7 +69,7 @@ func TestForbiddenTargetsNameTheRule(t *testing.T) {
 
 func TestTargetsAreWatchedNotPolled(t *testing.T) {
 	s := selectedAttachment(t)
-	s.mg.Annotate(meta.AnnotationKeyPollInterval, "1h")
+	s.mg.Annotate(meta.AnnotationKeyPollInterval, yearly)
 	s.retry("slow")
 	s.mg.Wait(func(live *ec2v1alpha1.TransitGatewayVPCAttachment) error {
 		return equal("request", "slow", live.Status.LastHandledReconcileAt)

@@ -16,7 +16,11 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
 )
 
-const day = 24 * time.Hour
+const (
+	day = 24 * time.Hour
+	// yearly is a poll interval under which no poll comes.
+	yearly = "8760h"
+)
 
 // A story is a world with one resource under test.
 type story[T v1alpha1.Managed] struct {

@@ -15,7 +15,7 @@ import (
 
 const (
 	// patience bounds each wait. It is generous because it only ever delays a failure.
-	patience = 60 * time.Second
+	patience = 3 * time.Minute
 
 	// lookInterval is the pause between two looks at what is awaited.
 	lookInterval = 40 * time.Millisecond

@@ -42,9 +42,6 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 	return p, nil
 }
 
-// PID returns the process's ID.
-func (p *Process) PID() int { return p.cmd.Process.Pid }
-
 // Done is closed when the process has exited.
 func (p *Process) Done() <-chan struct{} { return p.done }
 
