@@ -122,6 +122,9 @@ func (c *runCommand) newManager() (manager.Manager, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot find a cluster; set KUBECONFIG, or run in one: %w", err)
 	}
+	// The API server warns of Crossplane's finalizer names, for each resource.
+	cluster.WarningHandlerWithContext = ctrllog.NewKubeAPIWarningLogger(ctrllog.KubeAPIWarningLoggerOptions{Deduplicate: true})
+
 	options, err := controller.ManagerOptions()
 	if err != nil {
 		return nil, err

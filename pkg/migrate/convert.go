@@ -178,11 +178,16 @@ func (c *conversion) carrySettings(mg v1alpha1.Managed, peer *peerObject) {
 	}
 
 	policies := peer.Spec.ManagementPolicies
-	deletes := policies == nil || slices.Contains(policies, xpv2.ManagementActionAll) || slices.Contains(policies, xpv2.ManagementActionDelete)
+	allowed := func(action xpv2.ManagementAction) bool {
+		return policies == nil || slices.Contains(policies, xpv2.ManagementActionAll) || slices.Contains(policies, action)
+	}
+	if c.Manage && !allowed(xpv2.ManagementActionUpdate) {
+		c.note("spec.managementPolicies did not allow Update, and now does; convert it without --manage to go on observing")
+	}
 	switch {
 	case !c.Manage:
 		policies = xpv2.ManagementPolicies{xpv2.ManagementActionObserve}
-	case deletes && peer.Spec.DeletionPolicy != "Orphan":
+	case allowed(xpv2.ManagementActionDelete) && peer.Spec.DeletionPolicy != "Orphan":
 		policies = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
 	default:
 		policies = xpv2.ManagementPolicies{xpv2.ManagementActionObserve, xpv2.ManagementActionCreate, xpv2.ManagementActionUpdate}

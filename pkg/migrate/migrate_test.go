@@ -67,7 +67,7 @@ func TestSpecs(t *testing.T) {
 		notes []string
 	}{
 		"Orphan":        {in: certificate("deletionPolicy: Orphan, " + bare), want: orphan},
-		"WithoutDelete": {in: certificate("managementPolicies: [Observe, LateInitialize], " + bare), want: orphan},
+		"WithoutDelete": {in: certificate("managementPolicies: [Observe, LateInitialize], " + bare), want: orphan, notes: []string{"did not allow Update"}},
 		"Window": {
 			in:   certificate("forProvider: {region: r, earlyRenewalDuration: 36h}"),
 			want: "forProvider: {region: r, renewal: {renewBefore: 36h0m0s}}",
