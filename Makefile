@@ -42,7 +42,7 @@ generate: $(CONTROLLER_GEN) ## Generate the CRDs and deep copies from apis/.
 check-generated: $(CONTROLLER_GEN) ## Fail if the generated files are not current.
 	@fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
 	cp -R go.mod go.sum Makefile apis "$$fresh"; \
-	$(MAKE) --silent -C "$$fresh" -o $(CONTROLLER_GEN) generate CONTROLLER_GEN=$(CONTROLLER_GEN); \
+	$(MAKE) --silent -C "$$fresh" -o $(CONTROLLER_GEN) generate BIN=$(BIN); \
 	diff -ru apis "$$fresh/apis" && diff -ru -x '*.go' package/crds "$$fresh/package/crds" || \
 	{ echo "The generated files are not current: run make generate." >&2; exit 1; }
 
