@@ -40,7 +40,7 @@ type reconciler[T Object[T], M any] struct {
 	newObject func() T
 	newList   func() resource.ManagedList
 
-	// queue is set before the first pass.
+	// queue is the controller's, which makes it before it starts any worker.
 	queue    workqueue.TypedRateLimitingInterface[reconcile.Request]
 	progress progressTable
 	lanes    *lanes
@@ -68,11 +68,10 @@ func (r *reconciler[T, M]) Reconcile(ctx context.Context, req reconcile.Request)
 		}
 	}()
 
-	queue := r.queue
 	p := &Pass[T, M]{
 		Poll:       poll,
 		Now:        r.Clock.Now().UTC(),
-		Wake:       func() { queue.Add(req) },
+		Wake:       func() { r.queue.Add(req) },
 		controller: r,
 		policy:     managed.NewManagementPoliciesResolver(true, mg.GetManagementPolicies()),
 		stored:     mg,

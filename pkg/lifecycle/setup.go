@@ -20,12 +20,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	kubeevent "sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
@@ -92,17 +92,17 @@ func Setup[T Object[T], M any](ctx context.Context, mgr manager.Manager, o Optio
 	b := builder.ControllerManagedBy(mgr).
 		Named(name).
 		WithOptions(controller.Options{
+			NewQueue: func(name string, limiter workqueue.TypedRateLimiter[reconcile.Request]) workqueue.TypedRateLimitingInterface[reconcile.Request] {
+				r.queue = priorityqueue.New(name, func(o *priorityqueue.Opts[reconcile.Request]) { o.RateLimiter = limiter })
+				return r.queue
+			},
 			// Enough for the other lanes to go on while a few are full.
 			MaxConcurrentReconciles: max(4*o.Concurrency, 128),
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](min(time.Second, o.Poll), min(time.Minute, 8*o.Poll)),
 		}).
 		For(r.newObject(), builder.WithPredicates(predicate.Funcs{UpdateFunc: editedByOthers, DeleteFunc: r.release})).
 		Watches(&v1alpha1.ProviderConfig{}, r.usersOf(v1alpha1.ProviderConfigGroupVersionKind.Kind), specChanged).
-		Watches(&v1alpha1.ClusterProviderConfig{}, r.usersOf(v1alpha1.ClusterProviderConfigGroupVersionKind.Kind), specChanged).
-		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-			r.queue = queue
-			return nil
-		}))
+		Watches(&v1alpha1.ClusterProviderConfig{}, r.usersOf(v1alpha1.ClusterProviderConfigGroupVersionKind.Kind), specChanged)
 	if kind.Watch != nil {
 		kind.Watch(b)
 	}
