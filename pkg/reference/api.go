@@ -28,6 +28,7 @@ const (
 var (
 	errNotInstalled = errors.New("the kind is not installed")
 	errDiscovery    = errors.New("cannot discover the kind")
+	errInterrupted  = errors.New("cannot resume a watch that ended early")
 )
 
 // An apiServer reads other providers' kinds.

@@ -212,7 +212,7 @@ func stateAfter(err error) state {
 	switch {
 	case errors.Is(err, errNotInstalled):
 		return notInstalled
-	case apierrors.IsForbidden(err) && !errors.Is(err, errDiscovery):
+	case apierrors.IsForbidden(err) && !errors.Is(err, errDiscovery) && !errors.Is(err, errInterrupted):
 		return forbidden
 	}
 	return failed
@@ -244,10 +244,17 @@ func (f *feed) follow(ctx context.Context) (bool, error) {
 			listed = true
 		}
 	}
-	for {
-		if version, err = f.watch(ctx, e, version, opened); err != nil {
+	for interrupted := false; ; {
+		began := time.Now()
+		version, err = f.watch(ctx, e, version, opened)
+		if err != nil && interrupted {
+			// A quick restart refuses no connection, so this is the only sign of it.
+			return listed, fmt.Errorf("%w: %w", errInterrupted, err)
+		}
+		if err != nil {
 			return listed, fmt.Errorf("cannot watch: %w", err)
 		}
+		interrupted = time.Since(began) < f.pace.watch.Truncate(time.Second)
 		if !sleep(ctx, firstRetry) {
 			return listed, ctx.Err()
 		}
