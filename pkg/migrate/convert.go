@@ -153,6 +153,13 @@ func (c *conversion) carryMetadata(mg v1alpha1.Managed, from *metav1.ObjectMeta)
 	meta.RemoveAnnotations(from, meta.AnnotationKeyReconciliationPaused,
 		meta.AnnotationKeyExternalCreatePending, meta.AnnotationKeyExternalCreateSucceeded, meta.AnnotationKeyExternalCreateFailed,
 		"upjet.crossplane.io/provider-meta", corev1.LastAppliedConfigAnnotation)
+	// Other tools keep a copy of the manifest too, each under a name of its own.
+	for _, key := range slices.Sorted(maps.Keys(from.Annotations)) {
+		if strings.Contains(from.Annotations[key], "PRIVATE KEY-----") {
+			delete(from.Annotations, key)
+			c.note("the annotation %s is dropped, as it holds a private key", key)
+		}
+	}
 	mg.SetName(from.Name)
 	mg.SetLabels(from.Labels)
 	mg.SetAnnotations(from.Annotations)

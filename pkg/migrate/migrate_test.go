@@ -110,6 +110,11 @@ func TestSpecs(t *testing.T) {
 				annotations: {crossplane.io/paused: "true", kubectl.kubernetes.io/last-applied-configuration: ` + privateKey + `}}}`,
 			want: bare, notes: []string{"crossplane.io/paused", "no crossplane.io/external-name", "Site shop"},
 		},
+		"CopyOfTheManifest": {
+			in: strings.Replace(certificate(bare), "annotations: {",
+				`annotations: {kapp.k14s.io/original: '{"privateKeyWo": "-----BEGIN PRIVATE KEY-----\n`+privateKey+`"}', `, 1),
+			want: bare, notes: []string{"kapp.k14s.io/original"},
+		},
 		"OtherKinds": {
 			in:   "{apiVersion: cert-manager.io/v1, kind: Certificate}\n---\n{apiVersion: v1, kind: Secret, data: {key: " + privateKey + "}}\n---\n" + certificate(bare),
 			want: bare, notes: []string{"document 1 (Certificate): skipped", "document 2 (Secret): skipped"},
