@@ -15,9 +15,9 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 )
 
-const (
-	kindConfig        = "ProviderConfig"
-	kindClusterConfig = "ClusterProviderConfig"
+var (
+	kindConfig        = v1alpha1.ProviderConfigGroupVersionKind.Kind
+	kindClusterConfig = v1alpha1.ClusterProviderConfigGroupVersionKind.Kind
 )
 
 // A config is either kind of config, in the shape of the cluster kind. It shares

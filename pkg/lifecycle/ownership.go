@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/phrase"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/tags"
 )
 
@@ -62,8 +62,8 @@ func (p *Pass[T, M]) judgeClaim(ctx context.Context, at location) (claim, error)
 	default:
 		return claim{hold: Holdf(v1alpha1.ReasonManagedElsewhere,
 			"the tag %s of %s changed back to %s, so another cluster manages it; this object changes nothing, and deleting it leaves AWS alone. "+
-				"To manage it here, stop the other cluster, then set the annotation %s to a new value",
-			v1alpha1.TagKeyUID, at.name, owner, meta.AnnotationKeyReconcileRequestedAt)}, nil
+				"To manage it here, stop the other cluster, then %s",
+			v1alpha1.TagKeyUID, at.name, owner, phrase.AskAgain)}, nil
 	}
 }
 
@@ -119,6 +119,6 @@ func (p *Pass[T, M]) setTags(ctx context.Context, set map[string]string, owner s
 	if p.memory.Takeover.RetryToken == p.RetryToken() {
 		from = append(from, p.memory.Takeover.From...)
 	}
-	p.memory.Takeover = takeover{From: from, At: p.Now, RetryToken: p.RetryToken()}
-	return p.Record(ctx, p.Memory())
+	p.memory.Takeover, p.remembered = takeover{From: from, At: p.Now, RetryToken: p.RetryToken()}, true
+	return nil
 }

@@ -31,7 +31,8 @@ type Pass[T Object[T], M any] struct {
 	// stored is the object as the API server has it.
 	stored T
 	memory memory[M]
-
+	// remembered means that memory has news from AWS which is not saved yet.
+	remembered bool
 	references []resolution
 	decision   decision[M]
 
@@ -75,15 +76,23 @@ func (p *Pass[T, M]) RetryToken() string {
 
 // Announce saves memory ahead of a write that must not be sent twice. It fails
 // if the object has changed since the pass read it.
-func (p *Pass[T, M]) Announce(ctx context.Context, m M) error {
-	p.memory.Kind = m
+func (p *Pass[T, M]) Announce(ctx context.Context, change func(*M)) error {
+	change(&p.memory.Kind)
 	return p.saveMemory(ctx)
 }
 
-// Record saves memory of what has happened in AWS, even if the object has
-// changed or the provider is shutting down.
-func (p *Pass[T, M]) Record(ctx context.Context, m M) error {
-	p.memory.Kind = m
+// Remember notes what an action has done in AWS. It is saved when the action ends.
+func (p *Pass[T, M]) Remember(change func(*M)) {
+	change(&p.memory.Kind)
+	p.remembered = true
+}
+
+// saveRemembered saves even if the object has changed or the provider is shutting down.
+func (p *Pass[T, M]) saveRemembered(ctx context.Context) error {
+	if !p.remembered {
+		return nil
+	}
+	p.remembered = false
 	if err := p.memory.store(p.Object); err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"time"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -54,13 +53,17 @@ type Options struct {
 	ChangeLogger managed.ChangeLogger
 }
 
-// Setup adds a kind's controller to a manager.
+// Setup adds a kind's controller to a manager. The context must last as long as that runs.
 func Setup[T Object[T], M any](ctx context.Context, mgr manager.Manager, o Options, kind Kind[T, M]) error {
 	gvk := kind.GroupVersionKind
 	name := managed.ControllerName(gvk.GroupKind().String())
 	listGVK := gvk.GroupVersion().WithKind(gvk.Kind + "List")
 	// A usage is born with the finalizer that the runtime would add a pass later.
 	usage := &v1alpha1.ProviderConfigUsage{ObjectMeta: metav1.ObjectMeta{Finalizers: []string{resource.ProviderConfigUsageFinalizer}}}
+	events, err := newRecorder(ctx, mgr, name)
+	if err != nil {
+		return err
+	}
 
 	//nolint:forcetypeassert // A Kind that names another type than T is a bug to find at start-up.
 	r := &reconciler[T, M]{
@@ -68,7 +71,7 @@ func Setup[T Object[T], M any](ctx context.Context, mgr manager.Manager, o Optio
 		kind:      kind,
 		kube:      mgr.GetClient(),
 		live:      mgr.GetAPIReader(),
-		events:    NewRecorder(mgr, name),
+		events:    events,
 		usage:     resource.NewProviderConfigUsageTracker(mgr.GetClient(), usage),
 		newObject: func() T { return resource.MustCreateObject(gvk, mgr.GetScheme()).(T) },
 		newList: func() resource.ManagedList {
@@ -107,12 +110,6 @@ func Setup[T Object[T], M any](ctx context.Context, mgr manager.Manager, o Optio
 		kind.Watch(b)
 	}
 	return b.Complete(r)
-}
-
-// NewRecorder returns a recorder of core events: the role that Crossplane gives a
-// provider does not cover events.k8s.io.
-func NewRecorder(mgr manager.Manager, name string) event.Recorder {
-	return event.NewAPIRecorder(mgr.GetEventRecorderFor(name)) //nolint:staticcheck // See above.
 }
 
 // newManagedReconciler gets no event recorder, since it would repeat its events

@@ -9,21 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-)
-
-// The reasons of normal events. Warnings have the reason of their condition.
-const (
-	eventAdopted event.Reason = "AdoptedExternalResource"
-	eventCreated event.Reason = "CreatedExternalResource"
-	eventUpdated event.Reason = "UpdatedExternalResource"
-	eventDeleted event.Reason = "DeletedExternalResource"
-	eventPaused  event.Reason = "ReconciliationPaused"
 )
 
 // saveStatus stands in for the status update with which the runtime ends every
@@ -101,25 +91,6 @@ func (p *Pass[T, M]) stampConditions() {
 		c.LastTransitionTime = metav1.NewTime(p.Now)
 		if previous := p.stored.GetCondition(c.Type); previous.Status == c.Status && !previous.LastTransitionTime.IsZero() {
 			c.LastTransitionTime = previous.LastTransitionTime
-		}
-	}
-}
-
-// announceNews emits an event for what is new in the status just saved. Status
-// is thus the record of what has been said, across restarts too.
-func (p *Pass[T, M]) announceNews() {
-	events := p.controller.events
-	synced, previous := p.Object.GetCondition(xpv2.TypeSynced), p.stored.GetCondition(xpv2.TypeSynced)
-	switch {
-	case synced.Status == corev1.ConditionTrue || synced.Reason == previous.Reason && synced.Message == previous.Message:
-	case synced.Reason == xpv2.ReasonReconcilePaused:
-		events.Event(p.Object, event.Normal(eventPaused, "Paused by the crossplane.io/paused annotation or by empty managementPolicies"))
-	default:
-		events.Event(p.Object, event.Warning(event.Reason(synced.Reason), errors.New(synced.Message)))
-	}
-	for _, warning := range p.Object.GetManagedStatus().Warnings {
-		if !slices.Contains(p.stored.GetManagedStatus().Warnings, warning) {
-			events.Event(p.Object, event.Warning(event.Reason(warning.Reason), errors.New(warning.Message)))
 		}
 	}
 }

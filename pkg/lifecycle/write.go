@@ -103,33 +103,40 @@ func (p *Pass[T, M]) send(ctx context.Context, reason event.Reason) (managed.Add
 		if !s.due {
 			continue
 		}
-		details[s.Operation] = s.Summary
 		saves := p.saves
 		callCtx, requestID := awsclient.WithRequestID(ctx)
 		err := s.Send(callCtx)
+		if err != nil && HoldFor(err) == nil {
+			return details, p.yield(err)
+		}
+
+		// The write is reported first, so that a failure to save cannot hide it.
+		details[s.Operation] = s.Summary
 		log := p.controller.Log.WithValues("kind", p.controller.kind.GroupVersionKind.Kind, "namespace", p.Object.GetNamespace(), "name", p.Object.GetName(),
 			"external-name", meta.GetExternalName(p.Object), "operation", s.Operation, "change", s.Summary, "request-id", requestID())
-
-		switch {
-		case err == nil:
+		if err == nil {
 			p.sent++
 			p.recordWrite(s, v1alpha1.WriteAccepted, &Hold{})
 			log.Info("Wrote to AWS")
 			p.controller.events.Event(p.Object, event.Normal(reason, s.Operation+": "+s.Summary))
-		case HoldFor(err) == nil:
-			// Kubernetes failed us, which the runtime reports and retries. A conflict only
-			// means that there is a newer object to look at.
-			delete(details, s.Operation)
-			p.reported, p.backOff = kerrors.IsConflict(err), true
-			return details, err
-		default:
+		} else {
 			log.Info("Cannot write to AWS", "error", awsclient.Clean(err).Error())
 			p.recordFailure(s, err, p.saves > saves)
 			failures = append(failures, awsclient.Clean(err))
 			p.reported = true
 		}
+		if err := p.saveRemembered(ctx); err != nil {
+			return details, p.yield(err)
+		}
 	}
 	return details, errors.Join(failures...)
+}
+
+// yield leaves a failure of Kubernetes for the runtime to report and retry. A conflict
+// only means that there is a newer object to look at.
+func (p *Pass[T, M]) yield(err error) error {
+	p.reported, p.backOff = kerrors.IsConflict(err), true
+	return err
 }
 
 func (p *Pass[T, M]) recordFailure(s *step, err error, costly bool) {

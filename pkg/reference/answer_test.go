@@ -215,7 +215,7 @@ func TestAnswers(t *testing.T) {
 
 	fixtures := map[bool]*fixture{}
 	for _, cross := range []bool{false, true} {
-		fixtures[cross] = start(t, reference.Options{AllowCrossNamespace: cross}, reference.Rules())
+		fixtures[cross] = start(t, reference.Options{AllowCrossNamespace: cross}, targets.Rules())
 	}
 	fields := map[reference.Source]string{ids: "id", refs: "ref", selector: "selector"}
 	for name, tc := range cases {

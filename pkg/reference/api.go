@@ -27,8 +27,9 @@ const (
 
 var (
 	errNotInstalled = errors.New("the kind is not installed")
-	errDiscovery    = errors.New("cannot discover the kind")
-	errInterrupted  = errors.New("cannot resume a watch that ended early")
+
+	// errUnsteady marks a failure that no missing rule can explain, whatever its status.
+	errUnsteady = errors.New("the API server may be starting")
 )
 
 // An apiServer reads other providers' kinds.
@@ -87,7 +88,7 @@ func (a *apiServer) describe(ctx context.Context, path string, into runtime.Obje
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	if err := a.discovery.Get().AbsPath("/apis", path).Do(ctx).Into(into); err != nil && !apierrors.IsNotFound(err) {
-		return fmt.Errorf("%w: %w", errDiscovery, err)
+		return fmt.Errorf("cannot discover the kind: %w; %w", err, errUnsteady)
 	}
 	return nil
 }

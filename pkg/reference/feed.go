@@ -212,7 +212,7 @@ func stateAfter(err error) state {
 	switch {
 	case errors.Is(err, errNotInstalled):
 		return notInstalled
-	case apierrors.IsForbidden(err) && !errors.Is(err, errDiscovery) && !errors.Is(err, errInterrupted):
+	case apierrors.IsForbidden(err) && !errors.Is(err, errUnsteady):
 		return forbidden
 	}
 	return failed
@@ -249,7 +249,7 @@ func (f *feed) follow(ctx context.Context) (bool, error) {
 		version, err = f.watch(ctx, e, version, opened)
 		if err != nil && interrupted {
 			// A quick restart refuses no connection, so this is the only sign of it.
-			return listed, fmt.Errorf("%w: %w", errInterrupted, err)
+			return listed, fmt.Errorf("cannot resume a watch that ended early: %w; %w", err, errUnsteady)
 		}
 		if err != nil {
 			return listed, fmt.Errorf("cannot watch: %w", err)

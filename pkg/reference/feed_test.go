@@ -56,7 +56,7 @@ func TestRBACComesAndGoes(t *testing.T) {
 			hidden.fails(t, v1alpha1.ReasonReferenceForbidden, rule)
 			f.ask(t, reference.Query{Target: gateway, Refs: naming("upjet")}).gets(t, both[0])
 
-			f.allow(t, reference.Rules())
+			f.allow(t, targets.Rules())
 			selector.gets(t, both...)
 			hidden.gets(t, both[1])
 			bystander := f.ask(t, reference.Query{Target: gateway, Selector: &v1alpha1.Selector{MatchLabels: label("upjet-only")}})
@@ -86,7 +86,7 @@ func TestKindComesAndGoes(t *testing.T) {
 	f := start(t, reference.Options{Recheck: quickly}, nil)
 	a := f.ask(t, reference.Query{Target: gateway, Selector: selecting("late")})
 	a.fails(t, v1alpha1.ReasonNoMatch, "no such kind is installed")
-	f.allow(t, reference.Rules())
+	f.allow(t, targets.Rules())
 
 	must(t, plane.InstallCRDs(targets.Community.CRD(gateway)))
 	a.fails(t, v1alpha1.ReasonNoMatch, "matches no TransitGateway")
@@ -129,7 +129,7 @@ func pollThroughWatches(t *testing.T, a *asker) {
 
 func TestRequests(t *testing.T) {
 	q, both := twoGateways(t)
-	f := start(t, reference.Options{Recheck: quickly}, reference.Rules())
+	f := start(t, reference.Options{Recheck: quickly}, targets.Rules())
 	f.inject(hide)
 	requests := func() int64 { return f.discoveries.Load() + f.lists.Load() }
 	expectSilence := func(a *asker) {
@@ -173,7 +173,7 @@ func TestRequests(t *testing.T) {
 
 func TestNewQueriesShareALook(t *testing.T) {
 	q, _ := twoGateways(t)
-	f := start(t, reference.Options{Recheck: never}, reference.Rules())
+	f := start(t, reference.Options{Recheck: never}, targets.Rules())
 	f.inject(hide)
 	f.ask(t, q)
 	before, began := f.discoveries.Load(), time.Now()
@@ -187,7 +187,7 @@ func TestNewQueriesShareALook(t *testing.T) {
 
 func TestSlowListGivesNoPartialAnswer(t *testing.T) {
 	q, both := twoGateways(t)
-	f := start(t, reference.Options{Recheck: never}, reference.Rules())
+	f := start(t, reference.Options{Recheck: never}, targets.Rules())
 	release := make(chan struct{})
 	f.inject(func(r *http.Request) int {
 		if isList(r) && hide(r) != 0 {
@@ -210,7 +210,7 @@ func TestSlowListGivesNoPartialAnswer(t *testing.T) {
 
 func TestOutageIsReported(t *testing.T) {
 	q, both := twoGateways(t)
-	f := start(t, reference.Options{Recheck: quickly}, reference.Rules())
+	f := start(t, reference.Options{Recheck: quickly}, targets.Rules())
 	a := f.ask(t, q)
 	a.gets(t, both...)
 
@@ -228,7 +228,7 @@ func TestOutageIsReported(t *testing.T) {
 
 func TestRestartChangesNothing(t *testing.T) {
 	q, both := twoGateways(t)
-	f := start(t, reference.Options{Recheck: never}, reference.Rules())
+	f := start(t, reference.Options{Recheck: never}, targets.Rules())
 	a := f.ask(t, q)
 	a.gets(t, both...)
 	select {
@@ -261,9 +261,35 @@ func TestRestartChangesNothing(t *testing.T) {
 	a.gets(t, append(both, id(gateway, 3))...)
 }
 
+// After a quick restart, the first sign of trouble is a watch that is denied.
+func TestDenialAfterAnEarlyEndIsDoubted(t *testing.T) {
+	q, both := twoGateways(t)
+	f := start(t, reference.Options{Recheck: never}, targets.Rules())
+	a := f.ask(t, q)
+	a.gets(t, both...)
+	select {
+	case <-a.woken:
+	default:
+	}
+
+	var watches atomic.Int64
+	f.inject(func(r *http.Request) int {
+		if isWatch(r) && hide(r) != 0 && watches.Add(1) == 1 {
+			return http.StatusForbidden
+		}
+		return 0
+	})
+	f.endWatches(t)
+	eventually(t, "a second watch", func() bool { return watches.Load() > 1 || len(a.woken) > 0 })
+	if len(a.woken) > 0 {
+		a.poll(t)
+		t.Fatalf("Woken by one denial, to see %+v, %+v", a.last, a.last.Problem)
+	}
+}
+
 func TestListsEveryPageAsMetadata(t *testing.T) {
 	const n, subnet = 501, reference.Subnet
-	f := start(t, reference.Options{Recheck: never}, reference.Rules())
+	f := start(t, reference.Options{Recheck: never}, targets.Rules())
 	t.Cleanup(func() {
 		must(t, admin.DeleteAllOf(context.WithoutCancel(t.Context()), targets.Object(subnet, "", nil, "")))
 	})

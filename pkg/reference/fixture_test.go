@@ -131,6 +131,8 @@ type fixture struct {
 	discoveries, lists, watches, openWatches atomic.Int64
 	// fault, if it returns a status code, answers in the API server's place.
 	fault atomic.Pointer[func(*http.Request) int]
+	// streams has the *stream of each watch.
+	streams sync.Map
 }
 
 func start(t *testing.T, o reference.Options, rules []rbacv1.PolicyRule) *fixture {
@@ -203,11 +205,42 @@ func (p *tap) RoundTrip(r *http.Request) (*http.Response, error) {
 			return &http.Response{StatusCode: code, Request: r, Body: io.NopCloser(strings.NewReader(string(uuid.NewUUID())))}, nil
 		}
 	}
-	if isWatch(r) {
-		p.openWatches.Add(1)
-		context.AfterFunc(r.Context(), func() { p.openWatches.Add(-1) })
+	if !isWatch(r) {
+		return p.next.RoundTrip(r)
 	}
-	return p.next.RoundTrip(r)
+	p.openWatches.Add(1)
+	context.AfterFunc(r.Context(), func() { p.openWatches.Add(-1) })
+	answer, err := p.next.RoundTrip(r)
+	if err == nil {
+		s := &stream{ReadCloser: answer.Body}
+		answer.Body = s
+		p.streams.Store(s, nil)
+	}
+	return answer, err
+}
+
+// A stream is the body of a watch, which a test can end early.
+type stream struct {
+	io.ReadCloser
+	ended atomic.Bool
+}
+
+func (s *stream) Read(p []byte) (int, error) {
+	n, err := s.ReadCloser.Read(p)
+	if err != nil && s.ended.Load() {
+		err = io.EOF
+	}
+	return n, err
+}
+
+// endWatches ends them with no error, as an API server that is shutting down does.
+func (f *fixture) endWatches(t *testing.T) {
+	t.Helper()
+	for key := range f.streams.Range {
+		s := key.(*stream)
+		s.ended.Store(true)
+		must(t, s.Close())
+	}
 }
 
 // An asker stands for a managed resource. Like a controller between polls, it

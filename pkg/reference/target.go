@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
@@ -80,26 +79,6 @@ func (r row) kinds() []kind {
 }
 
 func (k *kind) String() string { return string(k.target) + "." + k.group }
-
-// Rules returns the RBAC rules that a Resolver needs in a ClusterRole, one for
-// each AWS service.
-func Rules() []rbacv1.PolicyRule {
-	var rules []rbacv1.PolicyRule
-	for i, r := range table {
-		if i == 0 || table[i-1].service != r.service {
-			rule := rbacv1.PolicyRule{Verbs: verbs()}
-			for _, k := range r.kinds() {
-				rule.APIGroups = append(rule.APIGroups, k.group)
-			}
-			rules = append(rules, rule)
-		}
-		last := &rules[len(rules)-1]
-		last.Resources = append(last.Resources, r.resource)
-	}
-	return rules
-}
-
-func verbs() []string { return []string{"get", "list", "watch"} }
 
 // An idReader finds an object's ID in AWS.
 type idReader struct {

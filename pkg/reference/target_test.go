@@ -2,24 +2,18 @@ package reference_test
 
 import (
 	"fmt"
-	"os"
-	"slices"
-	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	rbacv1 "k8s.io/api/rbac/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 	"github.com/provider-aws-steady/provider-aws-steady/test/targets"
 )
 
-// Every peer's objects are followed through their life, under exactly Rules.
+// Every peer's objects are followed through their life, under exactly the rules that we ship.
 func TestEveryKind(t *testing.T) {
-	f := start(t, reference.Options{Recheck: never}, reference.Rules())
+	f := start(t, reference.Options{Recheck: never}, targets.Rules())
 	for i, p := range targets.Peers() {
 		for _, target := range targets.All() {
 			t.Run(fmt.Sprint(target, ".", p), func(t *testing.T) {
@@ -50,7 +44,7 @@ func TestEveryKind(t *testing.T) {
 
 func TestClusterMustExist(t *testing.T) {
 	const cluster = reference.Cluster
-	f := start(t, reference.Options{}, reference.Rules())
+	f := start(t, reference.Options{}, targets.Rules())
 	o := create(t, targets.Object(cluster, "prod", nil, ""))
 	a := f.ask(t, reference.Query{Target: cluster, Refs: naming("prod"), IDs: []string{"arn:aws:eks:eu-west-1:123456789012:cluster/prod"}})
 	a.fails(t, v1alpha1.ReasonTargetNotReady, "prod")
@@ -77,7 +71,7 @@ func TestClusterMustExist(t *testing.T) {
 
 func TestTerminatingTargetMatches(t *testing.T) {
 	const vpc = reference.VPC
-	f := start(t, reference.Options{}, reference.Rules())
+	f := start(t, reference.Options{}, targets.Rules())
 	o := targets.Object(vpc, "going", nil, id(vpc, 1))
 	o.SetFinalizers([]string{"example.org/hold"})
 	create(t, o)
@@ -91,37 +85,4 @@ func TestTerminatingTargetMatches(t *testing.T) {
 	o.SetFinalizers(nil)
 	must(t, admin.Update(t.Context(), o))
 	a.fails(t, v1alpha1.ReasonNoMatch, "matches no VPC")
-}
-
-func TestRulesGrantNothingElse(t *testing.T) {
-	var want, got []string
-	for _, p := range targets.Peers() {
-		for _, crd := range p.CRDs() {
-			want = append(want, crd.Name+" [get list watch]")
-		}
-	}
-	for _, rule := range reference.Rules() {
-		for _, group := range rule.APIGroups {
-			for _, resource := range rule.Resources {
-				got = append(got, fmt.Sprint(resource, ".", group, " ", rule.Verbs))
-			}
-		}
-	}
-	slices.Sort(want)
-	slices.Sort(got)
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
-	}
-}
-
-func TestManualShowsTheRules(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/references.md")
-	must(t, err)
-	_, rest, _ := strings.Cut(string(manual), "```yaml\nrules:\n")
-	block, _, _ := strings.Cut(rest, "```")
-	var got []rbacv1.PolicyRule
-	must(t, yaml.UnmarshalStrict([]byte(block), &got))
-	if diff := cmp.Diff(reference.Rules(), got); diff != "" {
-		t.Errorf("-code +manual:\n%s", diff)
-	}
 }

@@ -14,7 +14,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+	"github.com/provider-aws-steady/provider-aws-steady/test/targets"
 )
 
 func read(t *testing.T, patterns ...string) string {
@@ -127,16 +127,20 @@ func TestEveryFieldExplainsItself(t *testing.T) {
 }
 
 func TestRolesCoverTheReferenceTargets(t *testing.T) {
-	for _, file := range []string{"cluster/install.yaml", "cluster/standalone/rbac.yaml"} {
+	for file, text := range map[string]string{
+		"cluster/install.yaml":         read(t, "cluster/install.yaml"),
+		"cluster/standalone/rbac.yaml": read(t, "cluster/standalone/rbac.yaml"),
+		"docs/references.md":           find(t, "(?s)```yaml\n(rules:\n.*?)```", read(t, "docs/references.md"))[0],
+	} {
 		var rules []rbacv1.PolicyRule
-		for document := range strings.SplitSeq(read(t, file), "\n---\n") {
+		for document := range strings.SplitSeq(text, "\n---\n") {
 			var role rbacv1.ClusterRole
 			if err := yaml.Unmarshal([]byte(document), &role); err != nil {
 				t.Fatal(err)
 			}
 			rules = append(rules, role.Rules...)
 		}
-		for _, rule := range reference.Rules() {
+		for _, rule := range targets.Rules() {
 			if !slices.ContainsFunc(rules, func(r rbacv1.PolicyRule) bool { return cmp.Equal(r, rule) }) {
 				t.Errorf("%s lacks %v", file, rule)
 			}

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"net"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -93,6 +95,41 @@ func TestEachWriteIsOneEventAndOneLogLine(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Left alone, client-go merges an object's events after 10, and drops them after 25.
+func TestManyWritesAreAsManyEvents(t *testing.T) {
+	a := activeAddon(t)
+	want := []string{"CreateAddon: create dev:vpc-cni, as it does not exist"}
+	for n := range 30 {
+		key := fmt.Sprint("key", n)
+		a.edit("tags: {" + key + ": x}")
+		a.ExpectAWSWrites("TagResource")
+		want = append(want, "TagResource: set the tags that are missing or differ: "+key)
+	}
+	a.Eventually(func() error {
+		var got []string
+		for _, e := range a.mg.Events() {
+			got = append(got, e.Message)
+		}
+		return equal("events", want, got)
+	})
+}
+
+func TestWriteIsAnnouncedThoughItsRecordIsLost(t *testing.T) {
+	a := activeAddon(t)
+	var lost atomic.Bool
+	a.Intercept(func(r harness.Request, send func() (*http.Response, error)) (*http.Response, error) {
+		if r.IsWrite() && r.Resource == "addons" && a.AWS.Count(awssim.Filter{Operation: "UpdateAddon"}) > 0 && lost.CompareAndSwap(false, true) {
+			return nil, errors.New("the connection broke")
+		}
+		return send()
+	})
+	a.configure("step: 1")
+	a.settle("UpdateAddon")
+	expectEqual(t, "that the record was lost", true, lost.Load())
+	expectEqual(t, "log lines", 1, len(regexp.MustCompile(`Wrote to AWS.*"UpdateAddon"`).FindAllString(a.Logs(), -1)))
+	a.expectOneEvent("UpdatedExternalResource", "UpdateAddon")
 }
 
 // A sidecar stands in for Crossplane's change log sidecar.

@@ -140,19 +140,9 @@ func roles() []client.Object {
 		{APIGroups: ours, Resources: []string{"*"}, Verbs: []string{"get", "list", "watch", "create", "update", "patch"}},
 		{APIGroups: []string{"", "coordination.k8s.io"}, Resources: []string{"secrets", "configmaps", "events", "leases"}, Verbs: []string{"*"}},
 	}
-	var reader []rbacv1.PolicyRule
-	for _, peer := range targets.Peers() {
-		for _, crd := range peer.CRDs() {
-			reader = append(reader, rbacv1.PolicyRule{
-				APIGroups: []string{crd.Spec.Group},
-				Resources: []string{crd.Spec.Names.Plural},
-				Verbs:     []string{"get", "list", "watch"},
-			})
-		}
-	}
 	return []client.Object{
 		&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: groupProviders}, Rules: provider},
-		&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: groupTargetReaders}, Rules: reader},
+		&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: groupTargetReaders}, Rules: targets.Rules()},
 		binding(groupProviders, rbacv1.GroupKind, groupProviders),
 		binding(groupTargetReaders, rbacv1.GroupKind, groupTargetReaders),
 	}

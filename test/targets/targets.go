@@ -4,8 +4,10 @@
 package targets
 
 import (
+	"slices"
 	"strings"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -49,6 +51,23 @@ func CRDs() []*apiextensionsv1.CustomResourceDefinition { return Upjet.CRDs() }
 // is one that AWS does not have yet.
 func Object(t reference.Target, name string, labels map[string]string, id string) *unstructured.Unstructured {
 	return Upjet.Object(t, "", name, labels, id)
+}
+
+// Rules returns the RBAC rules that references need, one for each AWS service.
+func Rules() []rbacv1.PolicyRule {
+	var rules []rbacv1.PolicyRule
+	for _, t := range All() {
+		var groups []string
+		for _, p := range Peers() {
+			groups = append(groups, p.GVK(t).Group)
+		}
+		if len(rules) == 0 || !slices.Equal(rules[len(rules)-1].APIGroups, groups) {
+			rules = append(rules, rbacv1.PolicyRule{APIGroups: groups, Verbs: []string{"get", "list", "watch"}})
+		}
+		last := &rules[len(rules)-1]
+		last.Resources = append(last.Resources, names[t].plural)
+	}
+	return rules
 }
 
 // Namespaced reports whether the peer's kinds are namespaced.

@@ -5,12 +5,12 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/phrase"
 )
 
 const (
@@ -123,7 +123,7 @@ func (d *decision) planCreateAgain(want *desired, have *observed, version string
 }
 
 func (d *decision) planUpdate(want *desired, have *observed, version string, now time.Time) {
-	update, last := toUpdateInput(want, have, version), &d.memory.Attempt
+	update, last := toUpdateRequest(want, have, version), &d.memory.Attempt
 	request := requestDigest(want, version, update.ResolveConflicts)
 	// What created the add-on may have the same digest, and is no update.
 	repeated := last.Request == request && d.memory.Update != nil
@@ -159,7 +159,7 @@ func (d *decision) mayRetry(reason xpv2.ConditionReason, what, modeField string,
 	if d.next.Request != last.Request {
 		return true
 	}
-	const wayOut = "Edit the spec (for a conflict, set %s to OVERWRITE), or set the " + meta.AnnotationKeyReconcileRequestedAt + " annotation to a new value"
+	const wayOut = "Edit the spec (for a conflict, set %s to OVERWRITE), or " + phrase.AskAgain
 	if last.Count > len(retryDelays) {
 		d.Hold(reason, "%s. The provider has stopped trying this request. "+wayOut, what, modeField)
 		return false
@@ -184,8 +184,7 @@ func (d *decision) breakLoop(have *observed) bool {
 		last.Left, d.Busy = left, true
 	case left:
 		d.Hold(v1alpha1.ReasonNotConverging, "the update succeeded, yet AWS still differs in %s, so it is not sent again. "+
-			"Spell the value as status.atProvider shows it, or set the %s annotation to a new value to try once more",
-			strings.Join(d.changes, ", "), meta.AnnotationKeyReconcileRequestedAt)
+			"Spell the value as status.atProvider shows it, or %s to try once more", strings.Join(d.changes, ", "), phrase.AskAgain)
 	default:
 		return false
 	}

@@ -90,7 +90,7 @@ func conflictMode(specific, general eksv1alpha1.ConflictMode) types.ResolveConfl
 	return cmp.Or(types.ResolveConflicts(specific), types.ResolveConflicts(general), types.ResolveConflictsNone)
 }
 
-func toCreate(n name, want *desired, version string) *eks.CreateAddonInput {
+func toCreateRequest(n name, want *desired, version string) *eks.CreateAddonInput {
 	in := &eks.CreateAddonInput{
 		ClusterName:           &n.cluster,
 		AddonName:             &n.addon,
@@ -108,7 +108,7 @@ func toCreate(n name, want *desired, version string) *eks.CreateAddonInput {
 	return in
 }
 
-func toUpdateInput(want *desired, have *observed, version string) *eks.UpdateAddonInput {
+func toUpdateRequest(want *desired, have *observed, version string) *eks.UpdateAddonInput {
 	in := &eks.UpdateAddonInput{
 		ClusterName:         new(have.ClusterName),
 		AddonName:           new(have.AddonName),

@@ -149,9 +149,8 @@ func (e *external) createAgain(d *decision) lifecycle.Action {
 			if _, err := e.AWS.EKS.CreateAddon(ctx, d.create); err != nil {
 				return deferIfBusy(err)
 			}
-			m := e.Memory()
-			m.Attempt = d.next
-			return e.Record(ctx, m)
+			e.Remember(func(m *memory) { m.Attempt = d.next })
+			return nil
 		},
 	}
 }
@@ -166,12 +165,13 @@ func (e *external) update(d *decision) lifecycle.Action {
 			if err != nil {
 				return deferIfBusy(err)
 			}
-			m := e.Memory()
-			m.Attempt, m.Update = d.next, nil
-			if out.Update != nil && out.Update.Id != nil {
-				m.Update = toUpdate(out.Update)
-			}
-			return e.Record(ctx, m)
+			e.Remember(func(m *memory) {
+				m.Attempt, m.Update = d.next, nil
+				if out.Update != nil && out.Update.Id != nil {
+					m.Update = toUpdate(out.Update)
+				}
+			})
+			return nil
 		},
 	}
 }

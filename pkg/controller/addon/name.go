@@ -47,5 +47,10 @@ func parseName(external string, p *eksv1alpha1.AddonParameters) (name, error) {
 	return n, nil
 }
 
+func checkName(a *eksv1alpha1.Addon, external string) error {
+	_, err := parseName(external, &a.Spec.ForProvider)
+	return err
+}
+
 // afterSlash returns the name or ID that an ARN ends in. A plain name stays as it is.
 func afterSlash(s string) string { return s[strings.LastIndex(s, "/")+1:] }

@@ -15,6 +15,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/document"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/phrase"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
@@ -81,7 +82,7 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 	}
 
 	d.memory = m.recognise(have)
-	d.Set(readiness(have))
+	d.judgeReadiness(have)
 	d.compareIdentity(want, have)
 	version := d.chooseVersion(want, have)
 	d.compare(want, have, version)
@@ -96,10 +97,10 @@ func (d *decision) judgeDocument(want *desired) {
 	field, _ := configurationOf(want.AddonParameters)
 	if want.badDocument != nil {
 		d.Differs(field)
-		d.Hold(eksv1alpha1.ReasonInvalidConfiguration, "%s.%s: %v; the add-on is neither created nor updated until that is mended", lifecycle.ForProvider, field, want.badDocument)
+		d.Hold(eksv1alpha1.ReasonInvalidConfiguration, "%s: %v; the add-on is neither created nor updated until that is mended", phrase.Field(field), want.badDocument)
 	}
 	if why := want.document.Opaque(); why != "" {
-		d.Warn(eksv1alpha1.ReasonComparedAsText, "%s.%s is compared as text, so any respelling costs an update: %s", lifecycle.ForProvider, field, why)
+		d.Warn(eksv1alpha1.ReasonComparedAsText, "%s is compared as text, so any respelling costs an update: %s", phrase.Field(field), why)
 	}
 }
 
@@ -121,7 +122,7 @@ func (d *decision) planCreate(n name, want *desired, version string) {
 	if want.badDocument != nil || want.role.Problem != nil || version == "" && want.AddonVersion != "" {
 		return
 	}
-	d.create = toCreate(n, want, version)
+	d.create = toCreateRequest(n, want, version)
 	d.next = d.memory.Attempt.followedBy(requestDigest(want, version, d.create.ResolveConflicts), version)
 }
 
@@ -182,30 +183,23 @@ func associationsDiffer(want *desired, have *observed) bool {
 	return want.PodIdentityAssociation != nil && !slices.Equal(sortedAssociations(want.PodIdentityAssociation), have.PodIdentityAssociation)
 }
 
-func readiness(have *observed) xpv2.Condition {
-	notReady := func(reason xpv2.ConditionReason) xpv2.Condition {
-		return lifecycle.False(xpv2.TypeReady, reason, trouble(have, nil))
-	}
-	switch types.AddonStatus(have.Status) {
-	case types.AddonStatusActive:
-		return xpv2.Available()
-	case types.AddonStatusUpdating:
-		if have.Health == nil {
-			return xpv2.Available()
-		}
-		return notReady(eksv1alpha1.ReasonDegraded)
-	case types.AddonStatusCreating:
-		return xpv2.Creating()
-	case types.AddonStatusDegraded:
-		return notReady(eksv1alpha1.ReasonDegraded)
-	case types.AddonStatusCreateFailed:
-		return notReady(eksv1alpha1.ReasonCreateFailed)
-	case types.AddonStatusUpdateFailed:
-		return notReady(eksv1alpha1.ReasonUpdateFailed)
-	case types.AddonStatusDeleteFailed:
-		return notReady(eksv1alpha1.ReasonDeleteFailed)
+func (d *decision) judgeReadiness(have *observed) {
+	notReady := func(reason xpv2.ConditionReason) { d.Set(lifecycle.False(xpv2.TypeReady, reason, trouble(have, nil))) }
+	switch {
+	case have.is(types.AddonStatusActive), have.is(types.AddonStatusUpdating) && have.Health == nil:
+		d.Set(xpv2.Available())
+	case have.is(types.AddonStatusCreating):
+		d.Set(xpv2.Creating())
+	case have.is(types.AddonStatusDegraded, types.AddonStatusUpdating):
+		notReady(eksv1alpha1.ReasonDegraded)
+	case have.is(types.AddonStatusCreateFailed):
+		notReady(eksv1alpha1.ReasonCreateFailed)
+	case have.is(types.AddonStatusUpdateFailed):
+		notReady(eksv1alpha1.ReasonUpdateFailed)
+	case have.is(types.AddonStatusDeleteFailed):
+		notReady(eksv1alpha1.ReasonDeleteFailed)
 	default:
-		return notReady(xpv2.ReasonUnavailable)
+		notReady(xpv2.ReasonUnavailable)
 	}
 }
 

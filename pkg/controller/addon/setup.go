@@ -22,11 +22,8 @@ func Setup(ctx context.Context, mgr manager.Manager, o lifecycle.Options) error 
 		Visibility:          time.Minute,
 		SetTagsOperation:    "TagResource",
 		RemoveTagsOperation: "UntagResource",
-		CheckName: func(a *eksv1alpha1.Addon, name string) error {
-			_, err := parseName(name, &a.Spec.ForProvider)
-			return err
-		},
-		Status: func(a *eksv1alpha1.Addon) any { return &a.Status },
+		CheckName:           checkName,
+		Status:              func(a *eksv1alpha1.Addon) any { return &a.Status },
 		NewExternal: func(p *pass) lifecycle.External[memory] {
 			return &external{pass: p, catalogue: versions}
 		},

@@ -1,8 +1,6 @@
 package attachment
 
 import (
-	"errors"
-	"regexp"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -28,19 +26,13 @@ const (
 	stateDeleted           = string(types.TransitGatewayAttachmentStateDeleted)
 )
 
-var namePattern = regexp.MustCompile(`^tgw-attach-[0-9a-f]{8,17}$`)
-
-func checkName(_ *object, name string) error {
-	if !namePattern.MatchString(name) {
-		return errors.New("is not an attachment ID such as tgw-attach-0123456789abcdef0")
-	}
-	return nil
-}
-
 // dead reports whether a state is one in which AWS only shows the remains.
 func dead(state string) bool {
 	return state == stateDeleted || state == stateFailed || state == stateRejected
 }
+
+// busy reports whether a state ends by itself. Until then, AWS refuses a deletion.
+func busy(state string) bool { return state != stateAvailable && state != statePendingAcceptance }
 
 func toObservation(a *types.TransitGatewayVpcAttachment) observation {
 	o := observation{

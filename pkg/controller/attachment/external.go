@@ -91,9 +91,8 @@ func (e *external) selectSubnets(ctx context.Context, want *desired, have *obser
 }
 
 func (e *external) PlanDeletion() lifecycle.Plan[memory] {
-	// AWS refuses a deletion in any other state, and each of those ends by itself.
-	if state := e.Object.Status.AtProvider.State; state != stateAvailable && state != statePendingAcceptance {
-		return lifecycle.Plan[memory]{Verdict: lifecycle.Verdict{Busy: true}}
+	if verdict := planDeletion(&e.Object.Status.AtProvider); verdict.Busy {
+		return lifecycle.Plan[memory]{Verdict: verdict}
 	}
 	return lifecycle.Plan[memory]{Actions: []lifecycle.Action{{
 		Operation: "DeleteTransitGatewayVpcAttachment",
@@ -157,7 +156,7 @@ func (e *external) modify(m *modification) lifecycle.Action {
 		Request:   digest.Of(in),
 		Summary:   m.String(),
 		Send: func(ctx context.Context) error {
-			if err := e.Announce(ctx, m.announced); err != nil {
+			if err := e.Announce(ctx, func(kept *memory) { *kept = m.announced }); err != nil {
 				return err
 			}
 			_, err := e.AWS.EC2.ModifyTransitGatewayVpcAttachment(ctx, in)

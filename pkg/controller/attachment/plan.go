@@ -14,6 +14,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/phrase"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
@@ -111,7 +112,7 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 		return d
 	}
 
-	d.judgeState(have)
+	d.judgeReadiness(have)
 	sameVPC := d.compareIdentity(want, have)
 	change := &modification{}
 	if sameVPC {
@@ -145,8 +146,7 @@ func (d *decision) planCreation(want *desired, have *observed) {
 	d.memory.Guard.Agreed = true
 	if rejected := d.memory.Rejection; rejected.Spec == specDigest(want) {
 		d.Set(lifecycle.False(xpv2.TypeReady, ec2v1alpha1.ReasonRejected, whyRejected))
-		d.Hold(ec2v1alpha1.ReasonRejected, "%s %s; to ask again, edit the spec or set the %s annotation to a new value",
-			whyRejected, rejected.ID, meta.AnnotationKeyReconcileRequestedAt)
+		d.Hold(ec2v1alpha1.ReasonRejected, "%s %s; to ask again, edit the spec or %s", whyRejected, rejected.ID, phrase.AskAgain)
 		return
 	}
 	if have.remains.state == stateFailed {
@@ -184,8 +184,8 @@ func (d *decision) inTheWay(gateway, vpc string, neighbours []observation) bool 
 	return true
 }
 
-func (d *decision) judgeState(have *observed) {
-	d.Busy = have.State != stateAvailable && have.State != statePendingAcceptance
+func (d *decision) judgeReadiness(have *observed) {
+	d.Busy = busy(have.State)
 	switch have.State {
 	case stateAvailable, stateModifying:
 		d.Set(xpv2.Available())
@@ -233,4 +233,9 @@ func (d *decision) planOptions(want, have ec2v1alpha1.AttachmentOptions, change 
 		IPv6Support:                     differing("ipv6Support", want.IPv6Support, have.IPv6Support),
 		SecurityGroupReferencingSupport: differing("securityGroupReferencingSupport", want.SecurityGroupReferencingSupport, have.SecurityGroupReferencingSupport),
 	}
+}
+
+// planDeletion returns a Busy verdict if there is nothing to send.
+func planDeletion(have *observation) lifecycle.Verdict {
+	return lifecycle.Verdict{Busy: busy(have.State)}
 }

@@ -4,17 +4,15 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/phrase"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
-
-const maxSubnetsNamed = 10
 
 // selectByTags compares here rather than in AWS's filters, where * and ? are
 // wildcards. It overrules the result of the refs or IDs.
@@ -123,14 +121,11 @@ func (d *decision) holdSubnets(reason xpv2.ConditionReason, format string, args 
 // describe names subnets, each with the object that it came from.
 func describe(selected reference.Result, ids []string) string {
 	var names []string
-	for _, id := range ids[:min(len(ids), maxSubnetsNamed)] {
+	for _, id := range ids {
 		if i := slices.IndexFunc(selected.Targets, func(t v1alpha1.ResolvedTarget) bool { return t.Value == id && t.Object != "" }); i >= 0 {
 			id += " (" + selected.Targets[i].Object + ")"
 		}
 		names = append(names, id)
 	}
-	if len(ids) > maxSubnetsNamed {
-		names = append(names, "and more")
-	}
-	return strings.Join(names, ", ")
+	return phrase.List(names)
 }

@@ -2,18 +2,16 @@ package certificate
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/acm"
 	"github.com/aws/aws-sdk-go-v2/service/acm/types"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/tags"
 )
@@ -36,18 +34,6 @@ const (
 	exportEnabled = string(types.CertificateExportEnabled)
 	eligible      = string(types.RenewalEligibilityEligible)
 )
-
-func checkName(c *acmv1alpha1.Certificate, name string) error {
-	parsed, err := arn.Parse(name)
-	id, isCertificate := strings.CutPrefix(parsed.Resource, "certificate/")
-	if err != nil || parsed.Service != "acm" || parsed.AccountID == "" || !isCertificate || id == "" || strings.ContainsAny(name, " \t\r\n") {
-		return errors.New("is not the ARN of an ACM certificate")
-	}
-	if parsed.Region != c.GetRegion() {
-		return fmt.Errorf("is in %.32q, not in %s", parsed.Region, c.GetRegion())
-	}
-	return nil
-}
 
 // toObservation undoes AWS's respellings, so that nothing later has to know them.
 func toObservation(c *types.CertificateDetail) acmv1alpha1.CertificateObservation {
@@ -180,6 +166,10 @@ func toRequest(p *acmv1alpha1.CertificateParameters, authority string) *acm.Requ
 		})
 	}
 	return in
+}
+
+func toImport(pair *keypair.Pair) *acm.ImportCertificateInput {
+	return &acm.ImportCertificateInput{Certificate: pair.LeafPEM(), CertificateChain: pair.ChainPEM(), PrivateKey: pair.KeyPEM()}
 }
 
 func toTags(set map[string]string) []types.Tag {

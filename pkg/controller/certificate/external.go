@@ -88,8 +88,7 @@ func (e *external) gather(ctx context.Context) (*desired, *observed, error) {
 }
 
 func (e *external) PlanDeletion() lifecycle.Plan[memory] {
-	verdict := planDeletion(&e.Object.Status.AtProvider)
-	if len(verdict.Holds) > 0 {
+	if verdict := planDeletion(&e.Object.Status.AtProvider); len(verdict.Holds) > 0 {
 		return lifecycle.Plan[memory]{Verdict: verdict}
 	}
 	return lifecycle.Plan[memory]{Actions: []lifecycle.Action{{
@@ -172,15 +171,10 @@ func (e *external) reimport(want *desired) lifecycle.Action {
 			if _, err := e.AWS.ACM.ImportCertificate(ctx, in); err != nil {
 				return err
 			}
-			m := e.Memory()
-			m.Imported = pairDigest(pair)
-			return e.Record(ctx, m)
+			e.Remember(func(m *memory) { m.Imported = pairDigest(pair) })
+			return nil
 		},
 	}
-}
-
-func toImport(pair *keypair.Pair) *acm.ImportCertificateInput {
-	return &acm.ImportCertificateInput{Certificate: pair.LeafPEM(), CertificateChain: pair.ChainPEM(), PrivateKey: pair.KeyPEM()}
 }
 
 func (e *external) moveToDNS() lifecycle.Action {
@@ -195,9 +189,8 @@ func (e *external) moveToDNS() lifecycle.Action {
 			}); err != nil {
 				return err
 			}
-			m := e.Memory()
-			m.Migration = digest.Of(e.RetryToken())
-			return e.Record(ctx, m)
+			e.Remember(func(m *memory) { m.Migration = digest.Of(e.RetryToken()) })
+			return nil
 		},
 	}
 }
@@ -210,18 +203,13 @@ func (e *external) renew(call *renewalCall) lifecycle.Action {
 		Request:   digest.Of(call.circumstances, call.announced.Last.Calls),
 		Summary:   "renew the certificate with serial " + call.announced.Last.Serial + ", as asked by " + strings.Join(call.announced.Last.For.fields(), " and "),
 		Send: func(ctx context.Context) error {
-			m := e.Memory()
-			before := m.Renewal
-			m.Renewal = call.announced
-			if err := e.Announce(ctx, m); err != nil {
+			before := e.Memory().Renewal
+			if err := e.Announce(ctx, func(m *memory) { m.Renewal = call.announced }); err != nil {
 				return err
 			}
 
 			_, err := e.AWS.ACM.RenewCertificate(ctx, &acm.RenewCertificateInput{CertificateArn: e.arn()})
-			m.Renewal = call.settle(before, answerOf(err))
-			if recordErr := e.Record(ctx, m); recordErr != nil {
-				return recordErr
-			}
+			e.Remember(func(m *memory) { m.Renewal = call.settle(before, answerOf(err)) })
 			if err == nil || awsclient.Transient(err) && !awsclient.Ambiguous(err) {
 				return err
 			}

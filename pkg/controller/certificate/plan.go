@@ -16,14 +16,13 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/phrase"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
 const (
 	migrationPending = string(types.UpdateStatusPendingDomainValidation)
 	migrationFailed  = string(types.UpdateStatusFailed)
-
-	maxUsersNamed = 10
 )
 
 // desired is the spec, with all that it points to.
@@ -97,7 +96,7 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 	}
 	d.judgeReadiness(have, now)
 	d.judgeAutoRenewal(want, have, now)
-	d.compareRequest(want, have)
+	d.compareIdentity(want, have)
 	d.planValidation(want, have)
 	d.planImport(want, have, now)
 	d.planExport(want, have, now)
@@ -129,9 +128,9 @@ func (d *decision) planCreation(want *desired, now time.Time) {
 	}
 }
 
-// compareRequest reports the fields that differ, none of which AWS can change. It
+// compareIdentity reports the fields that differ, none of which AWS can change. It
 // passes over what AWS does not show yet.
-func (d *decision) compareRequest(want *desired, have *observed) {
+func (d *decision) compareIdentity(want *desired, have *observed) {
 	differ := func(field, desired, observed string) {
 		if desired != "" && desired != observed {
 			d.Immutable(field, desired, observed)
@@ -176,7 +175,7 @@ func (d *decision) planValidation(want *desired, have *observed) {
 		d.Warn(acmv1alpha1.ReasonValidationMigration, "AWS waits up to 72 hours for the DNS records in status.atProvider.domainValidationOptions, to move the certificate to DNS validation")
 	case have.ValidationMethodUpdate == migrationFailed && d.memory.Migration == digest.Of(want.retryToken):
 		d.Hold(acmv1alpha1.ReasonValidationMigration, "the move to DNS validation has lapsed; create the DNS records in status.atProvider.domainValidationOptions, "+
-			"then set the %s annotation to a new value", meta.AnnotationKeyReconcileRequestedAt)
+			"then %s", phrase.AskAgain)
 	case have.Status != statusIssued:
 		d.Warn(acmv1alpha1.ReasonValidationMigration, "AWS moves a certificate to DNS validation only while it is ISSUED, and this one is %s", have.Status)
 	default:
@@ -256,14 +255,12 @@ func exportable(have *observed) bool {
 	return have.Type == typePrivate || have.Type == typePublic && exportOption(have.Options) == exportEnabled
 }
 
+// planDeletion returns a hold if there is nothing to send.
 func planDeletion(have *acmv1alpha1.CertificateObservation) lifecycle.Verdict {
 	var verdict lifecycle.Verdict
-	if users := have.InUseBy; len(users) > 0 {
-		named := strings.Join(users[:min(len(users), maxUsersNamed)], ", ")
-		if len(users) > maxUsersNamed {
-			named += " and the others in status.atProvider.inUseBy"
-		}
-		verdict.Hold(acmv1alpha1.ReasonInUse, "the certificate is used by %s; it is deleted once they let go of it, which AWS can take an hour to notice", named)
+	if len(have.InUseBy) > 0 {
+		verdict.Hold(acmv1alpha1.ReasonInUse, "the certificate is used by %s; it is deleted once status.atProvider.inUseBy is empty, "+
+			"which can take AWS an hour after the last user has let go", phrase.List(have.InUseBy))
 	}
 	return verdict
 }
