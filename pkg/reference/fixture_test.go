@@ -58,7 +58,7 @@ var (
 				return err
 			}
 		}
-		if admin, err = client.New(plane.Config(), client.Options{}); err != nil {
+		if admin, err = plane.Client(); err != nil {
 			return err
 		}
 		for _, name := range []string{home, elsewhere} {

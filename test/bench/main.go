@@ -41,7 +41,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	b := &bench{program: *program, flags: flag.Args(), size: *size}
 	err := b.run(ctx)
-	b.stop()
+	b.Stop()
 	stop()
 	b.print()
 	if err != nil {

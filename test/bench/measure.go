@@ -41,7 +41,7 @@ func (b *bench) measureCreation(ctx context.Context) error {
 	progress("Creating %d resources", b.size)
 	begin := time.Now()
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.Go(func() error { return create(groupCtx, b.client, b.fleet) })
+	group.Go(func() error { return create(groupCtx, b.Client, b.fleet) })
 	group.Go(func() error { return b.awaitReady(groupCtx, b.size) })
 	if err := group.Wait(); err != nil {
 		return err
@@ -50,7 +50,7 @@ func (b *bench) measureCreation(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	progress("Calls: %v", b.aws.Counts(awssim.Filter{}))
+	progress("Calls: %v", b.AWS.Counts(awssim.Filter{}))
 	if b.size < largeFleet {
 		allowed := time.Duration(b.size/3)*time.Second/5 + 2*transition
 		b.report("Creation, against what the quotas allow", took.Seconds()/allowed.Seconds(), 1.25, "times")
@@ -80,7 +80,7 @@ func (b *bench) awaitReady(ctx context.Context, want int) error {
 func (b *bench) lastReady(ctx context.Context, since time.Time) (time.Duration, error) {
 	var last time.Duration
 	for _, list := range []resource.ManagedList{&acmv1alpha1.CertificateList{}, &eksv1alpha1.AddonList{}, &ec2v1alpha1.TransitGatewayVPCAttachmentList{}} {
-		if err := b.client.List(ctx, list); err != nil {
+		if err := b.Client.List(ctx, list); err != nil {
 			return 0, err
 		}
 		for _, mg := range list.GetItems() {
@@ -123,7 +123,7 @@ func (b *bench) memoryTarget() float64 {
 
 // kubernetesRequests counts those for the kinds that the provider uses, watches aside.
 func (b *bench) kubernetesRequests(ctx context.Context) (float64, error) {
-	page, err := parseMetrics(b.plane.Kubectl(ctx, nil, "get", "--raw=/metrics"))
+	page, err := parseMetrics(b.Plane.Kubectl(ctx, nil, "get", "--raw=/metrics"))
 	return page.sum("apiserver_request_total", func(labels map[string]string) bool {
 		used := strings.HasSuffix(labels["group"], ".io") && !strings.HasSuffix(labels["group"], ".k8s.io") || labels["resource"] == "secrets" || labels["resource"] == "events"
 		return used && labels["verb"] != "WATCH"
@@ -137,11 +137,11 @@ func (b *bench) measureIdle(ctx context.Context) error {
 		return err
 	}
 	before, beforeErr := b.kubernetesRequests(ctx)
-	b.aws.ResetCalls()
+	b.AWS.ResetCalls()
 	begin := time.Now()
 	cpu, memory, idleErr := b.idle(ctx, idlePolls)
 	polls := float64(b.size) * time.Since(begin).Minutes()
-	perKind := func(service string) float64 { return 3 * float64(b.aws.Count(awssim.Filter{Service: service})) / polls }
+	perKind := func(service string) float64 { return 3 * float64(b.AWS.Count(awssim.Filter{Service: service})) / polls }
 	attachment, certificate, addon := perKind(awssim.EC2), perKind(awssim.ACM), perKind(awssim.EKS)
 	after, afterErr := b.kubernetesRequests(ctx)
 	if err := errors.Join(beforeErr, idleErr, afterErr); err != nil {
@@ -161,7 +161,7 @@ func (b *bench) measureIdle(ctx context.Context) error {
 func (b *bench) measureEdits(ctx context.Context) error {
 	progress("Editing %d resources", min(edits, b.size))
 	written := make(chan struct{}, b.size)
-	defer b.aws.AddHook(awssim.Hook{Before: func(call awssim.Call) awssim.Verdict {
+	defer b.AWS.AddHook(awssim.Hook{Before: func(call awssim.Call) awssim.Verdict {
 		if call.Mutates {
 			written <- struct{}{}
 		}
@@ -172,7 +172,7 @@ func (b *bench) measureEdits(ctx context.Context) error {
 	for _, n := range rand.Perm(b.size)[:min(edits, b.size)] {
 		field := []string{`"tags": {"edited": "true"}`, `"configurationValues": "{}"`, `"dnsSupport": "disable"`}[n%3]
 		begin := time.Now()
-		if err := b.client.Patch(ctx, b.fleet[n], client.RawPatch(types.MergePatchType, []byte(`{"spec": {"forProvider": {`+field+`}}}`))); err != nil {
+		if err := b.Client.Patch(ctx, b.fleet[n], client.RawPatch(types.MergePatchType, []byte(`{"spec": {"forProvider": {`+field+`}}}`))); err != nil {
 			return err
 		}
 		select {
@@ -197,13 +197,13 @@ func (b *bench) measureReadiness(ctx context.Context) error {
 	progress("Creating %d slow resources", probes)
 	var releases []func()
 	for _, t := range []awssim.Transition{awssim.CertificateIssuance, awssim.AddonCreation, awssim.AttachmentCreation} {
-		releases = append(releases, b.aws.Hold(t))
+		releases = append(releases, b.AWS.Hold(t))
 	}
 	var slow []v1alpha1.Managed
 	for n := range probes {
 		mg, subnets := b.member(b.size + n)
 		slow = append(slow, mg)
-		if err := errors.Join(create(ctx, b.client, append(subnets, mg)), sleep(ctx, time.Second)); err != nil {
+		if err := errors.Join(create(ctx, b.Client, append(subnets, mg)), sleep(ctx, time.Second)); err != nil {
 			return err
 		}
 	}
@@ -219,7 +219,7 @@ func (b *bench) measureReadiness(ctx context.Context) error {
 	defer cancel()
 	for _, mg := range slow {
 		for mg.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue {
-			if err := errors.Join(sleep(ctx, 10*time.Millisecond), b.client.Get(ctx, client.ObjectKeyFromObject(mg), mg)); err != nil {
+			if err := errors.Join(sleep(ctx, 10*time.Millisecond), b.Client.Get(ctx, client.ObjectKeyFromObject(mg), mg)); err != nil {
 				return err
 			}
 		}
@@ -242,11 +242,11 @@ func (b *bench) restart(ctx context.Context) (float64, error) {
 
 func (b *bench) measureRestart(ctx context.Context) (err error) {
 	progress("Restarting the provider")
-	b.aws.ResetCalls()
+	b.AWS.ResetCalls()
 	if b.restarted, err = b.restart(ctx); err != nil {
 		return err
 	}
-	progress("Calls: %v", b.aws.Counts(awssim.Filter{}))
+	progress("Calls: %v", b.AWS.Counts(awssim.Filter{}))
 	b.report("Resident memory after a restart", b.restarted, b.memoryTarget(), "MiB")
 	return b.reportThrottles(ctx, "after a restart")
 }
@@ -266,7 +266,7 @@ func (b *bench) measureCrowd(ctx context.Context) error {
 		crd.Name = crd.Spec.Names.Plural + "." + crd.Spec.Group
 		crowd = append(crowd, crd)
 	}
-	if err := create(ctx, b.client, crowd); err != nil {
+	if err := create(ctx, b.Client, crowd); err != nil {
 		return err
 	}
 	memory, err := b.restart(ctx)

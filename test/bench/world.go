@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -14,18 +12,15 @@ import (
 	"github.com/prometheus/common/model"
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/provider-aws-steady/provider-aws-steady/apis"
 	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/binary"
-	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/sandbox"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/scenery"
 	"github.com/provider-aws-steady/provider-aws-steady/test/targets"
 )
@@ -37,41 +32,24 @@ const (
 	transition = time.Second
 )
 
-// A bench is a control plane, a simulated AWS and the provider, all on loopback.
+// A bench is a sandbox with a fleet in it.
 type bench struct {
+	sandbox.Sandbox
+
 	program string
 	flags   []string
 	size    int
 
-	plane    *controlplane.ControlPlane
-	client   client.Client
-	aws      *awssim.Server
-	sites    []scenery.Site
-	provider *binary.Provider
-
+	sites   []scenery.Site
 	fleet   []v1alpha1.Managed
 	figures []figure
 	// restarted is the resident memory after a restart, in MiB.
 	restarted float64
 }
 
-func (b *bench) start(ctx context.Context) (err error) {
+func (b *bench) start(ctx context.Context) error {
 	progress("Starting the control plane and the simulator")
-	if b.plane, err = controlplane.Start(ctx); err != nil {
-		return err
-	}
-	if b.aws, err = awssim.Start(awssim.Options{CountsOnly: true, Behavior: awssim.Behavior{Quotas: true, Duration: transition}}); err != nil {
-		return err
-	}
-	scheme := runtime.NewScheme()
-	root, err := controlplane.Root()
-	if err := errors.Join(err,
-		b.plane.InstallCRDFiles(filepath.Join(root, "package", "crds")), b.plane.InstallCRDs(targets.CRDs()...),
-		corev1.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), apis.AddToScheme(scheme),
-	); err != nil {
-		return err
-	}
-	if b.client, err = client.New(b.plane.Config(), client.Options{Scheme: scheme}); err != nil {
+	if err := b.Start(ctx, awssim.Options{CountsOnly: true, Behavior: awssim.Behavior{Quotas: true, Duration: transition}}); err != nil {
 		return err
 	}
 
@@ -87,7 +65,7 @@ func (b *bench) start(ctx context.Context) (err error) {
 		mg, subnets := b.member(n)
 		b.fleet, objects = append(b.fleet, mg), append(objects, subnets...)
 	}
-	if err := create(ctx, b.client, objects); err != nil {
+	if err := create(ctx, b.Client, objects); err != nil {
 		return err
 	}
 	return b.restartProvider(ctx)
@@ -98,12 +76,12 @@ func configName(account int) string { return fmt.Sprint("account-", account) }
 // addAccount returns the account's Secret and config.
 func (b *bench) addAccount(i int) []client.Object {
 	account, name := fmt.Sprintf("%012d", i+1), configName(i)
-	b.sites = append(b.sites, scenery.NewSite(b.aws, account, region))
+	b.sites = append(b.sites, scenery.NewSite(b.AWS, account, region))
 	config := &v1alpha1.ProviderConfig{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
 	config.Spec.Credentials = v1alpha1.LocalCredentials{Source: v1alpha1.SourceSecret, SecretRef: &v1alpha1.LocalSecretKey{}}
 	config.Spec.Credentials.SecretRef.Name, config.Spec.Credentials.SecretRef.Key = name, "credentials"
 	return []client.Object{config, &corev1.Secret{
-		ObjectMeta: config.ObjectMeta, StringData: map[string]string{"credentials": b.aws.AddKey(account, awssim.Credentials{}).INI()},
+		ObjectMeta: config.ObjectMeta, StringData: map[string]string{"credentials": b.AWS.AddKey(account, awssim.Credentials{}).INI()},
 	}}
 }
 
@@ -136,29 +114,8 @@ func create[T client.Object](ctx context.Context, c client.Client, objects []T) 
 	return group.Wait()
 }
 
-func (b *bench) restartProvider(ctx context.Context) (err error) {
-	if b.provider != nil {
-		b.provider.Kill()
-	}
-	b.provider, err = binary.Start(ctx, binary.Options{
-		Path: b.program, Kubeconfig: b.plane.Kubeconfig(), Args: b.flags, Env: []string{"AWS_ENDPOINT_URL=" + b.aws.URL()},
-	})
-	if err != nil {
-		return err
-	}
-	return b.provider.WaitReady(ctx)
-}
-
-func (b *bench) stop() {
-	if b.provider != nil {
-		b.provider.Kill()
-	}
-	if b.aws != nil {
-		b.aws.Close()
-	}
-	if b.plane != nil {
-		b.plane.Stop()
-	}
+func (b *bench) restartProvider(ctx context.Context) error {
+	return b.RestartProvider(ctx, b.program, nil, b.flags...)
 }
 
 // metrics is a page of Prometheus metrics.
@@ -188,7 +145,7 @@ func (m metrics) sum(name string, keep func(labels map[string]string) bool) floa
 }
 
 func (b *bench) scrape(ctx context.Context) (metrics, error) {
-	return parseMetrics(binary.Fetch(ctx, b.provider.MetricsURL))
+	return parseMetrics(binary.Fetch(ctx, b.Provider.MetricsURL))
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
 )
 
 // exitInterrupted is what shells report for a Ctrl-C.
@@ -40,7 +41,7 @@ func main() {
 
 func run(ctx context.Context, provider string, dev bool) error {
 	w := &world{}
-	defer w.stop()
+	defer w.Stop()
 	if err := w.start(ctx, provider); err != nil {
 		return w.withLog(err)
 	}
@@ -52,9 +53,13 @@ func run(ctx context.Context, provider string, dev bool) error {
 
 // stayUp hands the world to a person, and shows each write that AWS gets.
 func stayUp(ctx context.Context, w *world) error {
+	kubectl, err := controlplane.Binary("kubectl")
+	if err != nil {
+		return err
+	}
 	// There is no DNS to put validation records in.
-	w.aws.Configure(func(b *awssim.Behavior) { b.ACM.AutoValidate = true })
-	w.aws.AddHook(awssim.Hook{After: func(c awssim.Call) awssim.Verdict {
+	w.AWS.Configure(func(b *awssim.Behavior) { b.ACM.AutoValidate = true })
+	w.AWS.AddHook(awssim.Hook{After: func(c awssim.Call) awssim.Verdict {
 		if c.Mutates {
 			fmt.Println(c.Time.Format("15:04:05"), c.Operation, c.Resource, c.ErrorCode)
 		}
@@ -71,12 +76,12 @@ Ready. In another terminal:
 The provider's log is %s. Ctrl-C ends it all.
 Writes to the simulated AWS appear below.
 
-`, w.plane.Kubeconfig(), filepath.Dir(w.kubectlPath), w.log.Name())
+`, w.Plane.Kubeconfig(), filepath.Dir(kubectl), w.log)
 
 	select {
 	case <-ctx.Done():
 		return nil
-	case <-w.provider.Done():
-		return errors.Join(errors.New("the provider exited"), w.provider.Wait())
+	case <-w.Provider.Done():
+		return errors.Join(errors.New("the provider exited"), w.Provider.Wait())
 	}
 }

@@ -31,7 +31,7 @@ func renewalFlag(w *world) story {
 		}, {
 			text: "Someone exports it, which makes it eligible. The flag has not changed, so nothing happens.",
 			inAWS: func() error {
-				return w.aws.Region(scenery.CertificateRegion).ExportCertificate(cert.Status.AtProvider.ARN)
+				return w.AWS.Region(scenery.CertificateRegion).ExportCertificate(cert.Status.AtProvider.ARN)
 			},
 			reached: func() bool { return cert.Status.AtProvider.RenewalEligibility == "ELIGIBLE" },
 		}, {

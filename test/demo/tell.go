@@ -11,12 +11,12 @@ import (
 	"strings"
 	"time"
 
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
 )
 
 const (
@@ -59,7 +59,7 @@ func tell(ctx context.Context, w *world, stories []story) error {
 			}
 		}
 	}
-	if calls := w.aws.Unmodelled(); len(calls) > 0 {
+	if calls := w.AWS.Unmodelled(); len(calls) > 0 {
 		return fmt.Errorf("the simulator does not model a call to %s: %s", calls[0].Operation, calls[0].ErrorMessage)
 	}
 	fmt.Println("\n==> In each case the provider did what the spec said, once, and was then silent.")
@@ -68,7 +68,7 @@ func tell(ctx context.Context, w *world, stories []story) error {
 
 func (s story) play(ctx context.Context, w *world, step step) error {
 	fmt.Printf("\n--> %s\n\n", step.text)
-	w.aws.ResetCalls()
+	w.AWS.ResetCalls()
 	if step.inAWS != nil {
 		if err := step.inAWS(); err != nil {
 			return err
@@ -86,7 +86,7 @@ func (s story) play(ctx context.Context, w *world, step step) error {
 
 	var writes []string
 	reads := map[string]int{}
-	for _, call := range w.aws.Calls(awssim.Filter{}) {
+	for _, call := range w.AWS.Calls(awssim.Filter{}) {
 		if call.Mutates {
 			writes = append(writes, call.Operation)
 		} else if call.Service == s.service {
@@ -106,13 +106,13 @@ func (s story) await(ctx context.Context, w *world, step step) error {
 	var version string
 	var changed time.Time
 	for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
-		if err := w.client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: s.resource.GetName()}, s.resource); err != nil {
+		if err := w.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: s.resource.GetName()}, s.resource); err != nil {
 			return err
 		}
 		if version != s.resource.GetResourceVersion() {
 			version, changed = s.resource.GetResourceVersion(), time.Now()
 		}
-		err := settled(s.resource)
+		err := harness.Settled(s.resource)
 		switch {
 		case err != nil:
 		case step.reached != nil && !step.reached():
@@ -128,29 +128,18 @@ func (s story) await(ctx context.Context, w *world, step step) error {
 	}
 }
 
-func settled(mg v1alpha1.Managed) error {
-	for _, t := range []xpv2.ConditionType{xpv2.TypeSynced, xpv2.TypeReady} {
-		if c := mg.GetCondition(t); c.Status != corev1.ConditionTrue || c.ObservedGeneration != mg.GetGeneration() {
-			return fmt.Errorf("the resource is not %s: %s %s", t, c.Reason, c.Message)
-		}
-	}
-	if pending := mg.GetManagedStatus().PendingChanges; len(pending) > 0 {
-		return fmt.Errorf("the resource still differs from AWS in %s", list(pending))
-	}
-	return nil
-}
-
 // show prints a kubectl command, as it could be typed, and its output. For a file
 // that it creates a resource from, it prints the manifest too.
 func show(ctx context.Context, w *world, args ...string) error {
-	out, err := w.plane.Kubectl(ctx, nil, args...)
+	out, err := w.Plane.Kubectl(ctx, nil, args...)
 	if err != nil {
 		return err
 	}
 	if args[0] == "apply" && strings.HasSuffix(out, " created\n") {
 		file := args[len(args)-1]
-		text, err := os.ReadFile(filepath.Join(w.root, file))
-		if err != nil {
+		root, rootErr := controlplane.Root()
+		text, err := os.ReadFile(filepath.Join(root, file))
+		if err := errors.Join(rootErr, err); err != nil {
 			return err
 		}
 		fmt.Printf("    $ cat %s\n%s\n", file, indent(string(text), "    "))

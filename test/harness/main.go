@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"os"
-	"path/filepath"
 	goruntime "runtime"
 	"strconv"
 	"sync"
@@ -15,16 +14,14 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/provider-aws-steady/provider-aws-steady/apis"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/binary"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/sandbox"
 	"github.com/provider-aws-steady/provider-aws-steady/test/targets"
 )
 
@@ -105,21 +102,10 @@ func BinaryPath(t testing.TB) string {
 }
 
 func newCluster(ctx context.Context, plane *controlplane.ControlPlane) (*cluster, error) {
-	root, err := controlplane.Root()
-	if err != nil {
+	if err := sandbox.InstallKinds(plane); err != nil {
 		return nil, err
 	}
-	if err := plane.InstallCRDFiles(filepath.Join(root, "package", "crds")); err != nil {
-		return nil, err
-	}
-	if err := plane.InstallCRDs(targets.CRDs()...); err != nil {
-		return nil, err
-	}
-	scheme := runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), apis.AddToScheme(scheme)); err != nil {
-		return nil, err
-	}
-	kube, err := client.New(plane.Config(), client.Options{Scheme: scheme})
+	kube, err := plane.Client()
 	if err != nil {
 		return nil, err
 	}

@@ -17,12 +17,9 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/provider-aws-steady/provider-aws-steady/apis"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/binary"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
@@ -48,9 +45,7 @@ func newCluster(t *testing.T) *cluster {
 	c.must(err)
 	t.Cleanup(c.plane.Stop)
 
-	scheme := runtime.NewScheme()
-	c.must(errors.Join(clientgoscheme.AddToScheme(scheme), apis.AddToScheme(scheme)))
-	c.client, err = client.New(c.plane.Config(), client.Options{Scheme: scheme})
+	c.client, err = c.plane.Client()
 	c.must(err)
 
 	manager, err := controlplane.Binary("kube-controller-manager")
@@ -96,10 +91,9 @@ func (c *cluster) log(name string) *os.File {
 	file, err := os.CreateTemp(c.plane.Dir(), name)
 	c.must(err)
 	c.t.Cleanup(func() {
-		text, err := os.ReadFile(file.Name())
-		c.must(errors.Join(err, file.Close()))
+		c.must(file.Close())
 		if c.t.Failed() {
-			c.t.Logf("the end of %s's log:\n%s", name, text[max(0, len(text)-3000):])
+			c.t.Logf("the end of %s's log:\n%s", name, process.Tail(file.Name()))
 		}
 	})
 	return file

@@ -7,21 +7,25 @@ package controlplane
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/discovery"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
+	"github.com/provider-aws-steady/provider-aws-steady/apis"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/process"
 )
 
@@ -70,6 +74,16 @@ func (c *ControlPlane) Dir() string { return c.dir }
 
 // Config returns a new config for an administrator, with no client-side rate limit.
 func (c *ControlPlane) Config() *rest.Config { return rest.CopyConfig(c.admin) }
+
+// Client returns an administrator's client, with no cache. It has Go types for
+// Kubernetes' own kinds and the provider's.
+func (c *ControlPlane) Client() (client.Client, error) {
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), apiextensionsv1.AddToScheme(scheme), apis.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	return client.New(c.Config(), client.Options{Scheme: scheme})
+}
 
 // User returns a config for a user who may do only what RBAC grants to that
 // name and those groups.
@@ -123,12 +137,12 @@ func (c *ControlPlane) StartAPIServer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	client, err := discovery.NewDiscoveryClientForConfig(c.admin)
+	server, err := discovery.NewDiscoveryClientForConfig(c.admin)
 	if err != nil {
 		return err
 	}
 	ready := func(ctx context.Context) error {
-		return client.RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error()
+		return server.RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error()
 	}
 	c.server, err = c.run(ctx, "kube-apiserver", ready,
 		"--etcd-servers=http://"+c.etcdAddress,
@@ -223,9 +237,7 @@ func (c *ControlPlane) run(ctx context.Context, name string, ready func(context.
 	defer cancel()
 	if err := p.WaitUntil(ctx, ready); err != nil {
 		p.Kill()
-		text, _ := os.ReadFile(log.Name()) // The log is a courtesy.
-		lines := strings.Split(string(text), "\n")
-		return nil, fmt.Errorf("%w\n%s", err, strings.Join(lines[max(0, len(lines)-20):], "\n"))
+		return nil, fmt.Errorf("%w\n%s", err, process.Tail(log.Name()))
 	}
 	return p, nil
 }
