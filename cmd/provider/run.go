@@ -88,6 +88,7 @@ func (c *runCommand) Run() error {
 		QuotaShare:                    c.AWSQuotaShare,
 		AllowCrossNamespaceReferences: c.AllowCrossNamespaceReferences,
 		Version:                       currentVersion(),
+		Getenv:                        os.Getenv,
 		StateMetricInterval:           c.PollStateMetric,
 	}
 	if c.EnableChangelogs {

@@ -121,6 +121,15 @@ func TestFailuresWithoutAnAnswer(t *testing.T) {
 	check("A refused connection sent nothing.", write(t.Context(), s), "cannot reach HOST: connection refused", false)
 }
 
+func TestRedirectIsNotFollowed(t *testing.T) {
+	elsewhere := unreachable(t)
+	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, elsewhere, http.StatusTemporaryRedirect)
+	})
+	w := newWorld(server.URL)
+	wantError(t, read(t.Context(), w.session(t, w.factory(t))), "HTTP 307", "A redirect would carry a token to another host.")
+}
+
 func TestEC2ThrottleIsNotAmbiguous(t *testing.T) {
 	server := serve(t, answer(503, "<Response><Errors><Error><Code>RequestLimitExceeded</Code><Message>Slow.</Message></Error></Errors></Response>"))
 	w := newWorld(server.URL)

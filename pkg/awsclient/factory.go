@@ -5,11 +5,9 @@ package awsclient
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -35,7 +33,7 @@ type SecretReader interface {
 	Get(ctx context.Context, name types.NamespacedName) (*corev1.Secret, error)
 }
 
-// Options configure a Factory. Configs and Secrets are required.
+// Options configure a Factory. All are required.
 type Options struct {
 	// Configs reads both kinds of config. It is asked on every reconcile.
 	Configs client.Reader
@@ -51,7 +49,7 @@ type Options struct {
 	QuotaShare float64
 	// Version goes into the user agent.
 	Version string
-	// Getenv reads the pod's environment. Nil means os.Getenv.
+	// Getenv reads the pod's environment.
 	Getenv func(string) string
 }
 
@@ -105,25 +103,9 @@ type cachedSession struct {
 // NewFactory returns a Factory, or an error if the options or the pod's
 // environment are invalid.
 func NewFactory(o Options) (*Factory, error) {
-	if o.Configs == nil || o.Secrets == nil {
-		return nil, errors.New("a config reader and a Secret reader are required")
-	}
 	if valid := o.QuotaShare >= 0 && o.QuotaShare <= 1; !valid {
 		return nil, fmt.Errorf("the quota share must be between 0 and 1, not %v", o.QuotaShare)
 	}
-	if o.Log == nil {
-		o.Log = logging.NewNopLogger()
-	}
-	if o.Metrics == nil {
-		o.Metrics = prometheus.NewRegistry()
-	}
-	if o.Clock == nil {
-		o.Clock = clock.RealClock{}
-	}
-	if o.Getenv == nil {
-		o.Getenv = os.Getenv
-	}
-
 	endpoint, err := defaultEndpoint(o.Getenv)
 	if err != nil {
 		return nil, err

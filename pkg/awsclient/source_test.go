@@ -156,12 +156,14 @@ func TestCredentialFailures(t *testing.T) {
 		want      string
 		transient bool
 	}{
-		"NotFound":   {useChain, "AssumeRole", awssim.Refuse(http.StatusNotFound, "ResourceNotFoundException", "Gone."), "cannot assume role " + podRole + ": AssumeRole: ResourceNotFoundException: Gone.", false},
-		"Fault":      {useChain, "AssumeRole", awssim.ServerError(), "cannot assume role " + podRole + ": AssumeRole: InternalFailure: An internal error has occurred.", true},
-		"Lost":       {useChain, "AssumeRole", awssim.LoseAnswer(), "cannot assume role " + podRole + ": AssumeRole: cannot reach HOST: the connection failed", true},
-		"TokenEcho":  {useIRSA, "AssumeRoleWithWebIdentity", awssim.Refuse(http.StatusBadRequest, "Bad", podToken), "cannot assume role " + podRole + ": AssumeRoleWithWebIdentity: Bad: [hidden]", false},
-		"AgentEcho":  {usePodIdentity, "GetCredentials", awssim.Refuse(http.StatusNotFound, "ResourceNotFoundException", podToken), "the Pod Identity agent gave no credentials: ResourceNotFoundException: [hidden]", false},
-		"AgentFault": {usePodIdentity, "GetCredentials", awssim.ServerError(), "the Pod Identity agent gave no credentials: InternalServerException: An internal error has occurred.", true},
+		"NotFound":    {useChain, "AssumeRole", awssim.Refuse(http.StatusNotFound, "ResourceNotFoundException", "Gone."), "cannot assume role " + podRole + ": AssumeRole: ResourceNotFoundException: Gone.", false},
+		"Fault":       {useChain, "AssumeRole", awssim.ServerError(), "cannot assume role " + podRole + ": AssumeRole: InternalFailure: An internal error has occurred.", true},
+		"Lost":        {useChain, "AssumeRole", awssim.LoseAnswer(), "cannot assume role " + podRole + ": AssumeRole: cannot reach HOST: the connection failed", true},
+		"Hollow":      {useChain, "AssumeRole", awssim.HollowAnswer(), "STS answered without credentials; check the endpoint", false},
+		"AgentHollow": {usePodIdentity, "GetCredentials", awssim.HollowAnswer(), "the Pod Identity agent gave no credentials; check " + envAgentURL, false},
+		"TokenEcho":   {useIRSA, "AssumeRoleWithWebIdentity", awssim.Refuse(http.StatusBadRequest, "Bad", podToken), "cannot assume role " + podRole + ": AssumeRoleWithWebIdentity: Bad: [hidden]", false},
+		"AgentEcho":   {usePodIdentity, "GetCredentials", awssim.Refuse(http.StatusNotFound, "ResourceNotFoundException", podToken), "the Pod Identity agent gave no credentials: ResourceNotFoundException: [hidden]", false},
+		"AgentFault":  {usePodIdentity, "GetCredentials", awssim.ServerError(), "the Pod Identity agent gave no credentials: InternalServerException: An internal error has occurred.", true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, sim := simulate(t)

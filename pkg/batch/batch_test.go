@@ -89,3 +89,16 @@ func TestTooDearIsTriedAgainOnlyByTwiceAsMany(t *testing.T) {
 	f.expect("fetches", [][]string(nil), f.fetches)
 	f.expect("served with a second member", []string{"b"}, f.poll(t.Context(), "a", "b"))
 }
+
+func TestGroupsAreDroppedOnceIdleOrTooDear(t *testing.T) {
+	f := newFleet(t)
+	f.err = ErrTooDear
+	f.poll(t.Context(), "a")
+	f.err = nil
+	f.clock.Step(sweepEvery)
+	f.expect("served an hour later", []string{"a"}, f.poll(t.Context(), "a"))
+
+	f.clock.Step(sweepEvery)
+	f.reader.group(groupKey{scope: "other"})
+	f.expect("groups", 1, len(f.reader.groups))
+}

@@ -57,7 +57,7 @@ type Options struct {
 	// Version is the provider's.
 	Version string
 
-	// Getenv reads the pod's environment. Nil means os.Getenv.
+	// Getenv reads the pod's environment.
 	Getenv func(string) string
 
 	// ChangeLogger may be nil.

@@ -100,12 +100,8 @@ func (p *Pair) ChainPEM() []byte {
 	return encodeCertificates(p.Chain...)
 }
 
-// KeyPEM returns the private key as unencrypted PKCS #8. It is nil for a Pair
-// that came from neither Parse nor Decrypt.
+// KeyPEM returns the private key as unencrypted PKCS #8.
 func (p *Pair) KeyPEM() []byte {
-	if p.keyPEM == nil {
-		return nil
-	}
 	return p.keyPEM()
 }
 

@@ -19,9 +19,8 @@ func connect[T Object[T], M any](ctx context.Context, mg T) (managed.TypedExtern
 	if err != nil {
 		return nil, p.fail(Holdf(v1alpha1.ReasonConfigUnusable, "%v", err))
 	}
-	// Usage is tracked only for a config that exists, since only its controller can
-	// release the usage of an object that never got a finalizer. A namespace that is
-	// being deleted refuses new objects, and a usage just made may not be cached yet.
+	// A namespace that is being deleted refuses new objects, and a usage just made may
+	// not be cached yet.
 	if !p.deleting() {
 		if err := p.controller.usage.Track(ctx, mg); err != nil && !kerrors.IsAlreadyExists(err) {
 			return nil, fmt.Errorf("cannot track the use of the config: %w", err)

@@ -95,10 +95,6 @@ func malformed(q Query, id string) *Problem {
 	return problemf(v1alpha1.ReasonReferenceFailed, q.IDField, "has %q, which cannot identify a %s: correct it", clip(id), q.Target)
 }
 
-func unknownTarget(q Query) *Problem {
-	return problemf(v1alpha1.ReasonReferenceFailed, q.IDField, "refers to the unknown target %q: report this as a bug in the provider", q.Target)
-}
-
 func stillLoading(field string, t Target) *Problem {
 	return problemf(v1alpha1.ReasonReferenceFailed, field, "is waiting for the API server to list every %s: it resolves when the list is complete", t)
 }

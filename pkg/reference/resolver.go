@@ -3,7 +3,6 @@ package reference
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"reflect"
 	"slices"
@@ -82,12 +81,6 @@ func (d *dependent) winners() []*search {
 
 // NewResolver returns a Resolver that has asked the API server nothing yet.
 func NewResolver(o Options) (*Resolver, error) {
-	if o.Config == nil {
-		return nil, errors.New("a reference resolver needs a REST config")
-	}
-	if o.Recheck < 0 {
-		return nil, errors.New("a reference resolver's recheck interval must not be negative")
-	}
 	if o.Log == nil {
 		o.Log = logging.NewNopLogger()
 	}
@@ -132,10 +125,7 @@ func (r *Resolver) NeedLeaderElection() bool { return false }
 // have changed; wake must not block. The record lasts until the next query for
 // the same IDField, any query from another generation of from, or Forget.
 func (r *Resolver) Resolve(ctx context.Context, from metav1.Object, q Query, wake func()) Result {
-	c, ok := r.catalogs[q.Target]
-	if !ok {
-		return Result{Field: q.IDField, Problem: unknownTarget(q)}
-	}
+	c := r.catalogs[q.Target]
 	d := r.depend(c, from, q)
 	if d == nil {
 		return c.fromIDs(q)

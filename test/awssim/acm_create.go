@@ -9,6 +9,12 @@ import (
 	"time"
 )
 
+// The default quotas. Public and imported certificates are counted apart.
+const (
+	maxNames        = 10
+	maxCertificates = 2500
+)
+
 var (
 	domainPattern = regexp.MustCompile(`^(\*\.)?([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?\.)+[A-Za-z0-9][A-Za-z0-9-]{0,61}[A-Za-z0-9]$`)
 	tokenPattern  = regexp.MustCompile(`^\w{1,32}$`)
@@ -146,12 +152,11 @@ func checkValidationDomains(c *Certificate) *apiError {
 }
 
 func (q *request) checkCertificateQuota(c *Certificate) *apiError {
-	b := q.s.behavior.ACM
-	if limit := cmp.Or(b.MaxNames, 10); c.Type == Public && len(c.Names) > limit {
-		return badRequest("LimitExceededException", "The request has more than the allowed %d domain names.", limit)
+	if c.Type == Public && len(c.Names) > maxNames {
+		return badRequest("LimitExceededException", "The request has more than the allowed %d domain names.", maxNames)
 	}
-	if limit := cmp.Or(b.MaxCertificates, 2500); c.Type != Private && q.acm.live[c.Type] >= limit {
-		return badRequest("LimitExceededException", "The account has reached its limit of %d certificates.", limit)
+	if c.Type != Private && q.acm.live[c.Type] >= maxCertificates {
+		return badRequest("LimitExceededException", "The account has reached its limit of %d certificates.", maxCertificates)
 	}
 	return nil
 }

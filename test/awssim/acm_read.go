@@ -3,6 +3,7 @@ package awssim
 import (
 	"cmp"
 	"crypto/x509"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -162,59 +163,37 @@ func (q *request) listDomainValidations(v *certificateView) (any, *apiError) {
 	return object{"DomainValidationSummaryList": page, "NextToken": next}, err
 }
 
-type certificateFilter struct {
-	keyTypes, origins, roots, statuses []string
-	usages, extendedUsages             []string
-	export, managedBy                  string
+// listed leaves out much that is not asked for, and certificates from ACME.
+func (v *certificateView) listed(keyTypes, roots []string) bool {
+	byDefault := v.DomainName != "" && (v.KeyAlgorithm == rsa2048 || v.KeyAlgorithm == "RSA_1024")
+	return v.KeyPairOrigin != originACME &&
+		choose(keyTypes == nil, byDefault, slices.Contains(keyTypes, v.KeyAlgorithm)) &&
+		choose(roots == nil, v.RootHierarchyType == "", slices.Contains(roots, v.RootHierarchyType))
 }
 
-// selects ignores the status, which may change by being read.
-func (f *certificateFilter) selects(v *certificateView) bool {
-	if f.keyTypes == nil && (v.DomainName == "" || v.KeyAlgorithm != rsa2048 && v.KeyAlgorithm != "RSA_1024") {
-		return false
-	}
-	if f.usages != nil || f.extendedUsages != nil {
-		usages, extended := v.usageNames()
-		if !overlaps(f.usages, usages) || !overlaps(f.extendedUsages, extended) {
-			return false
-		}
-	}
-	return allows(f.keyTypes, v.KeyAlgorithm) &&
-		choose(f.origins == nil, v.KeyPairOrigin != originACME, slices.Contains(f.origins, v.KeyPairOrigin)) &&
-		choose(f.roots == nil, v.RootHierarchyType == "", slices.Contains(f.roots, v.RootHierarchyType)) &&
-		(f.export == "" || f.export == choose(v.Exportable, enabled, disabled)) &&
-		(f.managedBy == "" || f.managedBy == v.ManagedBy)
-}
-
-func allows(filter []string, value string) bool {
-	return filter == nil || slices.Contains(filter, value)
-}
-
-func overlaps(filter, values []string) bool {
-	return allows(filter, "ANY") || slices.ContainsFunc(values, func(v string) bool { return slices.Contains(filter, v) })
-}
+var listParameter = regexp.MustCompile(`^(MaxItems|NextToken|SortBy|SortOrder|(Includes\.keyTypes|RootHierarchyTypes)\.\d+)$`)
 
 func (q *request) listCertificates() (any, *apiError) {
 	p := q.params
+	for name := range p {
+		if !listParameter.MatchString(name) {
+			return nil, unmodelled("the filter " + name)
+		}
+	}
 	if p.has("SortBy") != p.has("SortOrder") {
 		return nil, badRequest("InvalidArgsException", "SortBy and SortOrder must be specified together.")
 	}
-	f := &certificateFilter{
-		keyTypes: p.List("Includes.keyTypes"), origins: p.List("CertificateKeyPairOrigins"),
-		roots: p.List("RootHierarchyTypes"), statuses: p.List("CertificateStatuses"),
-		usages: p.List("Includes.keyUsage"), extendedUsages: p.List("Includes.extendedKeyUsage"),
-		export: p["Includes.exportOption"], managedBy: p["Includes.managedBy"],
-	}
+	keyTypes, roots := p.List("Includes.keyTypes"), p.List("RootHierarchyTypes")
 	all, descending := q.acm.ordered, p["SortOrder"] == "DESCENDING"
 	if descending {
 		all = slices.Clone(all)
 		slices.Reverse(all)
 	}
 	page, next, err := paginate(q, certificateListing, all, descending, func(c *certificate) string { return c.rank }, func(c *certificate) object {
-		if !f.selects(&c.certificateView) {
+		if !c.listed(keyTypes, roots) {
 			return nil
 		}
-		if v := q.readCertificate(c); v != nil && allows(f.statuses, v.Status) {
+		if v := q.readCertificate(c); v != nil {
 			return q.summary(v)
 		}
 		return nil

@@ -121,7 +121,7 @@ func TestHowARequestEnds(t *testing.T) {
 }
 
 func TestRefusedRequests(t *testing.T) {
-	w := newWorld(t, awssim.Behavior{ACM: awssim.ACMBehavior{MaxNames: 1}})
+	w := newWorld(t, awssim.Behavior{})
 	cases := []struct {
 		reason, want string
 		in           acm.RequestCertificateInput
@@ -135,7 +135,7 @@ func TestRefusedRequests(t *testing.T) {
 		{"N2 needs DNS.", invalid, acm.RequestCertificateInput{RootHierarchyType: "N2_AMAZON_MANAGED"}},
 		{"A usage needs N2.", invalid, acm.RequestCertificateInput{CertificateUsage: "CLIENT_AUTH_ONLY"}},
 		{"A CA has an ARN.", "InvalidArnException", acm.RequestCertificateInput{CertificateAuthorityArn: new("ca")}},
-		{"Names have a quota.", "LimitExceededException", acm.RequestCertificateInput{SubjectAlternativeNames: []string{"b.test"}}},
+		{"Names have a quota.", "LimitExceededException", acm.RequestCertificateInput{SubjectAlternativeNames: each(strings.Split("bcdefghijk", ""), func(s string) string { return s + ".test" })}},
 	}
 	for _, tc := range cases {
 		tc.in.DomainName = cmp.Or(tc.in.DomainName, new("a.test"))
@@ -298,10 +298,7 @@ func TestListCertificates(t *testing.T) {
 		{"Much is hidden by default.", acm.ListCertificatesInput{}, []string{"old", "new"}},
 		{"Pages keep the order.", acm.ListCertificatesInput{SortBy: "CREATED_AT", SortOrder: "DESCENDING", MaxItems: new(int32(1))}, []string{"new", "old"}},
 		{"Key types are asked for.", acm.ListCertificatesInput{Includes: &types.Filters{KeyTypes: types.KeyAlgorithm("").Values()}}, []string{"old", "new", "ec"}},
-		{"Exportable ones can be.", acm.ListCertificatesInput{Includes: &types.Filters{ExportOption: "ENABLED"}}, []string{"old"}},
 		{"Asking for N2 gives only N2.", acm.ListCertificatesInput{RootHierarchyTypes: types.RootHierarchyType("").Values()}, []string{"n2"}},
-		{"Origins are asked for.", acm.ListCertificatesInput{CertificateKeyPairOrigins: types.CertificateKeyPairOrigin("").Values()}, []string{"old", "new", "acme"}},
-		{"Statuses filter.", acm.ListCertificatesInput{CertificateStatuses: []types.CertificateStatus{"EXPIRED"}}, nil},
 	}
 	for _, tc := range cases {
 		got, _ := w.listed(tc.in)

@@ -38,13 +38,6 @@ type ACMBehavior struct {
 	// AutoRenew lets AWS renew eligible certificates by the clock: public ones 45
 	// days before expiry, private ones 60. See also StartManagedRenewal.
 	AutoRenew bool
-	// FailExampleDomains fails public requests for names under example.com.
-	FailExampleDomains bool
-	// MaxCertificates limits public certificates, and imported ones apart from
-	// them. The default is 2,500. Seeding is not limited.
-	MaxCertificates int
-	// MaxNames limits the names of a public certificate. The default is 10.
-	MaxNames int
 	// ExactTokens makes a reused idempotency token create a new certificate if the
 	// domain differs or the first one was deleted. By default it returns the old ARN.
 	ExactTokens bool
@@ -159,10 +152,6 @@ type EC2Behavior struct {
 	CreateWhileDeleting bool
 	// DeleteWhileBusy accepts Delete in pending and modifying.
 	DeleteWhileBusy bool
-	// RefuseTagFilters refuses tag: filters on VPC attachments, where they are undocumented.
-	RefuseTagFilters bool
-	// LiteralQuestionMark makes * the only wildcard in filter values.
-	LiteralQuestionMark bool
 	// DeadVisibleFor is how long deleted, failed and rejected attachments stay
 	// visible, by the clock. The default is two hours; a negative value hides them at once.
 	DeadVisibleFor time.Duration

@@ -254,8 +254,6 @@ func (r *Region) startValidation(c *certificate, at time.Time) {
 		switch {
 		case c.records < len(c.Names):
 			r.startValidation(c, at)
-		case b.FailExampleDomains && slices.ContainsFunc(c.Names, func(n string) bool { return within(n, "example.com") }):
-			c.Status, c.FailureReason = statusFailed, "ADDITIONAL_VERIFICATION_REQUIRED"
 		case b.AutoValidate:
 			r.startIssuance(c, at)
 		}

@@ -79,11 +79,8 @@ func (q *request) getPropagations() (any, *apiError) {
 	if a.gateway.Owner != q.account {
 		tables = nil
 	}
-	d := description{member: "transitGatewayAttachmentPropagations", filters: []string{"transit-gateway-route-table-id"}}
-	return d.run(q, func(ec2Filters) []string { return slices.Clone(tables) }, func(table string, f ec2Filters) object {
-		if !f.match(map[string]string{"transit-gateway-route-table-id": table}, nil) {
-			return nil
-		}
-		return object{"transitGatewayRouteTableId": table, "state": "enabled"}
-	})
+	return description{
+		member: "transitGatewayAttachmentPropagations", all: slices.Values(tables),
+		show: func(table string) object { return object{"transitGatewayRouteTableId": table, "state": "enabled"} },
+	}.run(q)
 }

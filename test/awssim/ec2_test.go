@@ -29,8 +29,8 @@ type network struct {
 func newNetwork(t *testing.T, b awssim.EC2Behavior) *network {
 	t.Helper()
 	w := newWorld(t, awssim.Behavior{EC2: b})
-	w.here.AddSubnet(awssim.Subnet{ID: subnetA, VPCID: vpc, Zone: "us-east-1a", Tags: map[string]string{"tier": "transit"}})
-	w.here.AddSubnet(awssim.Subnet{ID: subnetA2, VPCID: vpc, Zone: "us-east-1a", Tags: map[string]string{"tier": "t*"}})
+	w.here.AddSubnet(awssim.Subnet{ID: subnetA, VPCID: vpc, Zone: "us-east-1a"})
+	w.here.AddSubnet(awssim.Subnet{ID: subnetA2, VPCID: vpc, Zone: "us-east-1a"})
 	w.here.AddSubnet(awssim.Subnet{ID: subnetB, VPCID: vpc, Zone: "us-east-1b"})
 	w.here.AddSubnet(awssim.Subnet{ID: foreignSubnet, Zone: "us-east-1c"})
 	return &network{w, w.here.AddGateway(awssim.Gateway{})}
@@ -212,8 +212,6 @@ func TestDescribeSubnets(t *testing.T) {
 	}{
 		{"By VPC.", filter("vpc-id", vpc), []string{"use1-az1", "use1-az1", "use1-az2"}},
 		{"An unknown ID just does not match.", filter("subnet-id", foreignSubnet, "subnet-00000000"), []string{"use1-az3"}},
-		{"A star is a wildcard.", slices.Concat(filter("vpc-id", vpc), filter("tag:tier", "t*")), []string{"use1-az1", "use1-az1"}},
-		{"Unless it is escaped.", filter("tag:tier", `t\*`), []string{"use1-az1"}},
 	}
 	for _, tc := range cases {
 		out := must(n.ec2.DescribeSubnets(n.ctx, &ec2.DescribeSubnetsInput{Filters: tc.filters}))
@@ -223,6 +221,7 @@ func TestDescribeSubnets(t *testing.T) {
 		"InvalidSubnetID.NotFound":    {SubnetIds: []string{subnetA, "subnet-00000000"}},
 		"InvalidParameterCombination": {SubnetIds: []string{subnetA}, MaxResults: new(int32(5))},
 		"InvalidParameterValue":       {MaxResults: new(int32(4))},
+		awssim.CodeUnmodelled:         {Filters: filter("vpc-id", "vpc-*")},
 		"InvalidPaginationToken":      {NextToken: new("x")},
 		"FilterLimitExceeded":         {Filters: filter("subnet-id", slices.Repeat([]string{subnetA}, 201)...)},
 	} {

@@ -20,8 +20,6 @@ type Fault struct {
 	Effect Effect
 	// Times is how many calls are hit. Zero means all, until the fault is removed.
 	Times int
-	// Skip lets this many matching calls pass first.
-	Skip int
 	// Rate, if set, is the chance from 0 to 1 that a matching call is hit.
 	Rate float64
 }
@@ -32,6 +30,7 @@ type Effect struct {
 	applied    bool
 	noAnswer   bool
 	hang       bool
+	hollow     bool
 	pageSize   int
 	emptyPages bool
 	staleReads int
@@ -59,6 +58,9 @@ func Hang() Effect { return Effect{noAnswer: true, hang: true} }
 
 // LoseAnswer applies the call and then closes the connection.
 func LoseAnswer() Effect { return Effect{noAnswer: true, applied: true} }
+
+// HollowAnswer applies the call, and answers with a success that holds nothing.
+func HollowAnswer() Effect { return Effect{applied: true, hollow: true} }
 
 // AfterApplying applies the call first, and then lets a refusal or Hang happen.
 func AfterApplying(e Effect) Effect {
@@ -115,8 +117,6 @@ func (s *Server) effectOn(c *Call) Effect {
 	for _, f := range s.faults {
 		switch {
 		case !f.fault.Filter.matches(c.key()), f.fault.Times > 0 && f.hits >= f.fault.Times:
-		case f.fault.Skip > 0:
-			f.fault.Skip--
 		case f.fault.Rate == 0 || s.random.Float64() < f.fault.Rate:
 			f.hits++
 			return f.fault.Effect

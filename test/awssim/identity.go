@@ -47,8 +47,6 @@ type Role struct {
 	// PodIdentityTokens are the authorization tokens for which PodIdentityURL
 	// gives out this role.
 	PodIdentityTokens []string
-	// Lifetime, if set, replaces the lifetime that the caller asks for.
-	Lifetime time.Duration
 }
 
 type accessKey struct {

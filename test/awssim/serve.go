@@ -157,6 +157,9 @@ func (s *Server) apply(svc *service, op operation, q *request, refused *apiError
 		result, refused = op.run(q)
 		c.Applied = refused == nil
 	}
+	if q.effect.hollow {
+		result = object{}
+	}
 	if q.effect.refuse != nil {
 		refused = q.effect.refuse(svc)
 	}

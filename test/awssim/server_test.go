@@ -232,7 +232,7 @@ func TestFaultSelection(t *testing.T) {
 		return outcomes
 	}
 	w := newWorld(t, awssim.Behavior{})
-	w.equal("Skip and Times", ".xx.", run(0, awssim.Fault{Skip: 1, Times: 2})[:4])
+	w.equal("Times", "xx..", run(0, awssim.Fault{Times: 2})[:4])
 	w.equal("another region", "....", run(0, awssim.Fault{Filter: awssim.Filter{Region: "eu-west-1"}})[:4])
 	w.equal("the same seed", run(1, awssim.Fault{Rate: 0.5}), run(1, awssim.Fault{Rate: 0.5}))
 	w.equal("another seed differs", false, run(1, awssim.Fault{Rate: 0.5}) == run(2, awssim.Fault{Rate: 0.5}))

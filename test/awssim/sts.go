@@ -179,7 +179,7 @@ func (q *request) issueKey(role Role, session string, lifetime time.Duration) *a
 	key := &accessKey{
 		Credentials: Credentials{
 			AccessKeyID: "ASIA" + strings.ToUpper(randomHex(16)), SecretAccessKey: randomHex(40),
-			SessionToken: randomHex(64), Expires: q.now.Add(cmp.Or(role.Lifetime, lifetime)),
+			SessionToken: randomHex(64), Expires: q.now.Add(lifetime),
 		},
 		account: roleAccount(role.ARN), role: role.ARN, session: session,
 	}

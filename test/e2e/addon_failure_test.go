@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 	"testing"
@@ -202,5 +203,57 @@ func TestAddonIsGoneWithItsCluster(t *testing.T) {
 
 	a.mg.Delete()
 	a.mg.WaitGone()
+	a.ExpectAWSWrites()
+}
+
+// AWS may show a step that failed as taken, and the next must not build on that.
+func TestFailedStepOfVPCCNIIsNotSkipped(t *testing.T) {
+	forEachReadingOfEKS(t, func(t *testing.T, a *addonStory) {
+		a.aws.SetAddonConflict(scenery.Cluster, "vpc-cni", true)
+		a.edit("addonVersion: latest")
+		for range 2 {
+			a.ExpectAWSWrites("UpdateAddon")
+			a.expectParams("UpdateAddon", awssim.Params{"addonVersion": "v1.20.4-eksbuild.14"})
+			a.expectHold(eksv1alpha1.ReasonUpdateFailed, conflict)
+			a.aws.SetAddonConflict(scenery.Cluster, "vpc-cni", len(a.inAWS().Updates) < 2)
+			a.Step(20 * time.Minute)
+		}
+		a.StepUntil(func() error { return equal("the version", "v1.21.1-eksbuild.1", a.inAWS().Version) })
+		a.settle("UpdateAddon", "UpdateAddon")
+	})
+}
+
+func TestVersionThatRefusesTheConfigurationWaitsForAnother(t *testing.T) {
+	a := activeAddon(t)
+	a.behave(func(b *awssim.EKSBehavior) { b.RevalidateStored = true })
+	catalogue := awssim.DefaultCatalogue()
+	catalogue[0].Schema = func(_, configuration string) error {
+		if strings.Contains(configuration, "ENABLE_POD_ENI") {
+			return errors.New("$.env.ENABLE_POD_ENI: is not defined in the schema")
+		}
+		return nil
+	}
+	a.AWS.SetCatalogue(catalogue)
+	a.edit("addonVersion: v1.19.2-eksbuild.1, configurationValues: null")
+	a.expectHold(v1alpha1.ReasonAWSRefused, "$.env.ENABLE_POD_ENI")
+	a.ExpectAWSWrites("UpdateAddon")
+
+	a.configure("{}")
+	a.ExpectAWSWrites("UpdateAddon")
+	a.settle()
+}
+
+func TestAddonWithNoVersionOnOffer(t *testing.T) {
+	a := newAddonStory(t)
+	a.apply(forProvider("addonName: vpc-cnl, addonVersion: default"))
+	a.expectHold(eksv1alpha1.ReasonVersionUnavailable, "vpc-cnl", "check addonName")
+	a.ExpectAWSWrites()
+}
+
+func TestDeletionByOthersThatFailsIsLeftToThem(t *testing.T) {
+	a := activeAddon(t)
+	a.meddle(func(addon *awssim.Addon) { addon.Status, addon.Configuration = "DELETE_FAILED", "" })
+	a.expectHold(eksv1alpha1.ReasonDeleteFailed, "Someone else")
+	a.expectFalse(xpv2.TypeReady, eksv1alpha1.ReasonDeleteFailed)
 	a.ExpectAWSWrites()
 }

@@ -20,6 +20,8 @@ const (
 	createAttachment = "CreateTransitGatewayVpcAttachment"
 	modifyAttachment = "ModifyTransitGatewayVpcAttachment"
 	deleteAttachment = "DeleteTransitGatewayVpcAttachment"
+
+	gatewayOwner = "444455556666"
 )
 
 type attachmentStory struct {
@@ -52,7 +54,7 @@ func (a *attachmentStory) inAWS() awssim.Attachment {
 
 // shareGateway returns the patch for a gateway of another account, which must accept attachments.
 func (a *attachmentStory) shareGateway() string {
-	gateway := a.AWS.In("444455556666", scenery.NetworkRegion).AddGateway(awssim.Gateway{SharedWith: []string{awssim.Account}})
+	gateway := a.AWS.In(gatewayOwner, scenery.NetworkRegion).AddGateway(awssim.Gateway{SharedWith: []string{awssim.Account}})
 	return forProvider("transitGatewayId: " + gateway.ID)
 }
 
@@ -145,6 +147,13 @@ func TestAttachmentToASharedGateway(t *testing.T) {
 		a.settle()
 		a.edit("transitGatewayDefaultRouteTableAssociation: false")
 		a.expectHold(ec2v1alpha1.ReasonRouteTableBlocked, "another account")
+
+		// Once it is no longer shared it cannot be read, and all else goes on.
+		owner := a.AWS.In(gatewayOwner, scenery.NetworkRegion)
+		must(t, owner.EditGateway(a.inAWS().GatewayID, func(g *awssim.Gateway) { g.SharedWith = nil }))
+		a.edit("dnsSupport: disable")
+		a.ExpectAWSWrites(modifyAttachment)
+		a.expectHold(ec2v1alpha1.ReasonRouteTableBlocked, "InvalidTransitGatewayID.NotFound")
 	})
 	t.Run("Withdrawn", func(t *testing.T) {
 		a := begin(t)
@@ -210,4 +219,42 @@ func TestAttachedVPCIsReportedWithTheIDToImport(t *testing.T) {
 	a.mg.Delete()
 	a.mg.WaitGone()
 	a.ExpectAWSWrites()
+}
+
+func TestAttachmentWaitsForItsPredecessorToGo(t *testing.T) {
+	a := newAttachmentStory(t)
+	old, err := a.aws.AddAttachment(awssim.Attachment{GatewayID: scenery.Gateway, SubnetIDs: []string{scenery.InspectionSubnet1}, State: "deleting"})
+	must(t, err)
+	a.apply()
+	a.expectFalse(xpv2.TypeReady, xpv2.ReasonCreating)
+	a.expectTrue(xpv2.TypeSynced, "")
+	a.ExpectAWSWrites()
+
+	must(t, a.aws.DeleteAttachment(old.ID))
+	a.settle(createAttachment)
+}
+
+func TestGatewayWithNoDefaultRouteTable(t *testing.T) {
+	a := newAttachmentStory(t)
+	must(t, a.aws.EditGateway(scenery.Gateway, func(g *awssim.Gateway) {
+		g.NoDefaultAssociation, g.NoDefaultPropagation, g.HideDefaultRouteTable = true, true, true
+	}))
+	a.apply(forProvider("transitGatewayDefaultRouteTableAssociation: false, transitGatewayDefaultRouteTablePropagation: false"))
+	a.settle(createAttachment)
+	a.edit("transitGatewayDefaultRouteTablePropagation: true")
+	a.expectHold(ec2v1alpha1.ReasonRouteTableBlocked, "no such default route table")
+	a.ExpectAWSWrites()
+}
+
+func TestSubnetWithNoFreeAddressIsTriedAgain(t *testing.T) {
+	a := newAttachmentStory(t)
+	fill := func(full bool) {
+		must(t, a.aws.EditSubnet(scenery.InspectionSubnet1, func(s *awssim.Subnet) { s.Full = full }))
+	}
+	fill(true)
+	a.apply()
+	a.expectHold(v1alpha1.ReasonAWSRefused, "InsufficientFreeAddressesInSubnet", scenery.InspectionSubnet1)
+	a.ExpectAWSWrites(createAttachment)
+	fill(false)
+	a.settle(createAttachment)
 }

@@ -140,6 +140,25 @@ func TestRenewalThatNeedsAction(t *testing.T) {
 	})
 }
 
+// These refusals say "not yet", so they are no fault.
+func TestRenewalThatAWSPutsOff(t *testing.T) {
+	t.Parallel()
+	for reason, refusal := range map[xpv2.ConditionReason]awssim.Effect{
+		acmv1alpha1.ReasonInProgress:  awssim.Refuse(http.StatusBadRequest, "RequestInProgressException", "A request is in progress."),
+		acmv1alpha1.ReasonNotExported: awssim.Refuse(http.StatusBadRequest, "ValidationException", "Certificate ARN: x has not been exported."),
+	} {
+		t.Run(string(reason), func(t *testing.T) {
+			c := issuedCertificate(t, noFlag)
+			c.export()
+			c.fail("RenewCertificate", refusal, 1)
+			c.edit("renewCertificate: true")
+			c.ExpectAWSWrites("RenewCertificate")
+			c.Step(day)
+			c.expectWaiting(reason, "RenewCertificate")
+		})
+	}
+}
+
 func TestRenewalAfterAnAmbiguousFailure(t *testing.T) {
 	t.Parallel()
 	begin := func(t *testing.T, effect awssim.Effect, times int) *certificateStory {

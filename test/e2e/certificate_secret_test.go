@@ -197,3 +197,19 @@ func TestExportNeedsAnExportableCertificate(t *testing.T) {
 	c.expectHold(acmv1alpha1.ReasonExportBlocked, "options.export")
 	c.ExpectAWSWrites()
 }
+
+func TestImportNeverOverwritesARequestedCertificate(t *testing.T) {
+	c := newCertificateStory(t)
+	harness.Apply(c.World, c.issue())
+	c.adopt(awssim.Certificate{DomainName: "poc.example.org", KeyAlgorithm: "EC_prime256v1"}, importFrom)
+	c.expectHold(v1alpha1.ReasonImmutableField, "importFrom", "AMAZON_ISSUED")
+}
+
+func TestImportOfWhatAWSHasSendsNothing(t *testing.T) {
+	c := newCertificateStory(t)
+	secret := c.issue()
+	harness.Apply(c.World, secret)
+	leaf, chain := pem.Decode(secret.Data[corev1.TLSCertKey])
+	c.adopt(awssim.Certificate{CertificatePEM: string(pem.EncodeToMemory(leaf)), ChainPEM: string(chain)}, importFrom)
+	c.settle()
+}

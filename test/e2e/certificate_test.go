@@ -270,6 +270,14 @@ func TestCertificateReadiness(t *testing.T) {
 		expectEqual(t, "failureReason", "CAA_ERROR", c.shown().FailureReason)
 		c.ExpectAWSWrites("RequestCertificate")
 	})
+	t.Run("NotValidatedInTime", func(t *testing.T) {
+		c := newCertificateStory(t)
+		c.apply(public)
+		c.expectFalse(xpv2.TypeReady, acmv1alpha1.ReasonPendingValidation)
+		c.Step(3 * day)
+		c.expectFalse(xpv2.TypeReady, acmv1alpha1.ReasonIssuanceFailed, "72 hours")
+		c.ExpectAWSWrites("RequestCertificate")
+	})
 	t.Run("Revoked", func(t *testing.T) {
 		c := issuedCertificate(t)
 		must(t, c.aws.RevokeCertificate(c.arn()))

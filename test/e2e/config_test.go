@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -9,11 +10,16 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/scenery"
 )
 
 // forEachConfigKind runs a story for a config of each kind, with its own Secret and
@@ -144,4 +150,60 @@ func TestRevokedNamespaceCannotDeleteButCanLetGo(t *testing.T) {
 	a.mg.Merge("spec: {managementPolicies: [Observe]}")
 	a.mg.WaitGone()
 	a.ExpectAWSWrites()
+}
+
+// usageOf returns the usage that a resource has, or had.
+func (w configWorld) usageOf(mg client.Object) (*v1alpha1.ProviderConfigUsage, error) {
+	usage := &v1alpha1.ProviderConfigUsage{}
+	return usage, w.Client.Get(w.t.Context(), client.ObjectKey{Namespace: w.Namespace, Name: string(mg.GetUID())}, usage)
+}
+
+// A restore strips owners, and Crossplane does not let the provider delete a usage.
+func TestRestoredUsageGetsItsOwnerBack(t *testing.T) {
+	forEachConfigKind(t, func(t *testing.T, w configWorld) {
+		mg := w.created(w.use).Get()
+		usage, err := w.usageOf(mg)
+		must(t, err)
+		must(t, w.Client.Patch(t.Context(), usage, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"ownerReferences":null}}`))))
+		w.Eventually(func() error {
+			usage, err := w.usageOf(mg)
+			return errors.Join(err, equal("controlled by its resource", true, metav1.IsControlledBy(usage, mg)))
+		})
+	})
+}
+
+// Its finalizer would block the deletion of its namespace.
+func TestUsageOfAConfigThatIsGoneCanBeDeleted(t *testing.T) {
+	forEachConfigKind(t, func(t *testing.T, w configWorld) {
+		mg := w.created(w.use)
+		owner := mg.Get()
+		w.StopProvider()
+		for _, forced := range []interface {
+			Patch(patch string)
+			Delete()
+		}{mg, w.config} {
+			forced.Patch("metadata: {finalizers: null}")
+			forced.Delete()
+		}
+		w.StartProvider()
+
+		usage, err := w.usageOf(owner)
+		must(t, errors.Join(err, w.Client.Delete(t.Context(), usage)))
+		w.Eventually(func() error {
+			_, err := w.usageOf(owner)
+			return equal("the usage is gone", true, apierrors.IsNotFound(err))
+		})
+	})
+}
+
+func TestBinaryUsesItsPodsIdentity(t *testing.T) {
+	a := &addonStory{newStory[*eksv1alpha1.Addon](t, "addon/vpc-cni.yaml", scenery.ClusterRegion, harness.WithoutProvider())}
+	must(t, a.AWS.AddRole(awssim.Role{ARN: otherRole, PodIdentityTokens: []string{"the pod's"}}))
+	a.Setenv("AWS_CONTAINER_CREDENTIALS_FULL_URI", a.AWS.PodIdentityURL())
+	a.Setenv("AWS_CONTAINER_AUTHORIZATION_TOKEN", "the pod's")
+	a.Config.Merge("spec: {credentials: {source: PodIdentity, secretRef: null}}")
+	a.AWS.RemoveKey(awssim.AccessKeyID)
+	a.StartBinary("--poll=1s")
+	a.apply()
+	a.settle("CreateAddon")
 }

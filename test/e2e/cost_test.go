@@ -168,6 +168,8 @@ func TestPollsAreQuickOnlyWhileAWSIsBusy(t *testing.T) {
 	rarely := "metadata: {annotations: {" + meta.AnnotationKeyPollInterval + ": " + yearly + "}}"
 	waiting.apply(rarely, waiting.shareGateway())
 	waiting.expectFalse(xpv2.TypeReady, ec2v1alpha1.ReasonPendingAcceptance)
+	harness.ApplyYAML[*acmv1alpha1.Certificate](waiting.World, waiting.Merged(example(t, "certificate/public.yaml"), rarely)).
+		WaitFor(xpv2.TypeReady, corev1.ConditionFalse, acmv1alpha1.ReasonPendingValidation)
 
 	release := waiting.AWS.Hold(awssim.AddonCreation)
 	busy := harness.ApplyYAML[*eksv1alpha1.Addon](waiting.World, waiting.Merged(example(t, "addon/vpc-cni.yaml"), rarely))
@@ -177,5 +179,8 @@ func TestPollsAreQuickOnlyWhileAWSIsBusy(t *testing.T) {
 	busy.WaitFor(xpv2.TypeReady, corev1.ConditionTrue, "")
 	if calls := waiting.AWS.Count(awssim.Filter{Service: awssim.EC2}); calls > 1 {
 		t.Errorf("an attachment that waits for a person caused %d calls, beyond the one look after its create", calls)
+	}
+	if calls := waiting.AWS.Count(awssim.Filter{Service: awssim.ACM}); calls > 0 {
+		t.Errorf("a certificate that waits for its DNS records caused %d calls", calls)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
@@ -111,6 +112,15 @@ func TestRefusedReadLosesNoResource(t *testing.T) {
 		if got := mg.Settle().GetObservedID(); got != name {
 			t.Errorf("the resource was %s, and is now %s", name, got)
 		}
+		w.ExpectAWSWrites()
+	})
+}
+
+func TestSpecThatCannotBeCreatedSaysWhatItLacks(t *testing.T) {
+	lacks := map[string]string{"Certificate": "domainName", "Addon": "addonName", "TransitGatewayVPCAttachment": "subnetIds"}
+	forEachKind(t, func(_ *testing.T, w kindWorld) {
+		mg := w.apply(forProvider(lacks[w.name] + ": null"))
+		w.expectSteadyFailure(mg, v1alpha1.ReasonInvalidSpec, lacks[w.name], meta.AnnotationKeyExternalName)
 		w.ExpectAWSWrites()
 	})
 }

@@ -71,6 +71,26 @@ func TestObserveIsADryRun(t *testing.T) {
 	})
 }
 
+func TestObserveWarnsOfWhatFullControlWouldHold(t *testing.T) {
+	cases := map[string]struct{ field, value string }{
+		"Certificate":                 {"domainName", "other.example.org"},
+		"Addon":                       {"addonName", "coredns"},
+		"TransitGatewayVPCAttachment": {"transitGatewayId", "tgw-0ffffffffffffffff"},
+	}
+	forEachKind(t, func(t *testing.T, w kindWorld) {
+		tc := cases[w.name]
+		mg := w.apply(externalNamePatch(w.existing()), "spec: {managementPolicies: [Observe]}", forProvider(tc.field+": "+tc.value))
+		mg.WaitFor(xpv2.TypeSynced, corev1.ConditionTrue, "")
+		status := mg.Get().GetManagedStatus()
+		expectEqual(t, "pendingChanges", []string{"spec.forProvider." + tc.field}, status.PendingChanges)
+
+		mg.Merge("spec: {managementPolicies: null}")
+		held := mg.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, v1alpha1.ReasonImmutableField)
+		expectEqual(t, "the warnings of the dry run", []v1alpha1.Warning{{Reason: held.Reason, Message: held.Message}}, status.Warnings)
+		w.ExpectAWSWrites(w.tag)
+	})
+}
+
 func TestEachWriteIsOneEventAndOneLogLine(t *testing.T) {
 	forEachKind(t, func(t *testing.T, w kindWorld) {
 		mg := w.created()

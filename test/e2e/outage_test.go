@@ -22,9 +22,10 @@ import (
 func TestOutageOfAWSIsOutlived(t *testing.T) {
 	t.Parallel()
 	for name, effect := range map[string]awssim.Effect{
-		"Throttling":       awssim.Throttle(),
-		"ServerErrors":     awssim.ServerError(),
-		"IncompleteAnswer": awssim.Refuse(http.StatusOK, "", ""),
+		"Throttling":    awssim.Throttle(),
+		"ServerErrors":  awssim.ServerError(),
+		"GarbledAnswer": awssim.Refuse(http.StatusOK, "", ""),
+		"HollowAnswer":  awssim.HollowAnswer(),
 	} {
 		t.Run(name, func(t *testing.T) {
 			forEachKind(t, func(t *testing.T, w kindWorld) {
@@ -42,6 +43,33 @@ func TestOutageOfAWSIsOutlived(t *testing.T) {
 				mg.WaitGone()
 				w.ExpectAWSWrites(w.remove)
 			})
+		})
+	}
+}
+
+func TestHollowAnswerToACreateMakesNoSecondResource(t *testing.T) {
+	forEachKind(t, func(_ *testing.T, w kindWorld) {
+		w.AWS.Inject(awssim.Fault{Filter: awssim.Filter{Operation: w.create}, Effect: awssim.HollowAnswer(), Times: 1})
+		w.expectTags(w.created(), map[string]string{"team": "a"})
+	})
+}
+
+// Each of these would otherwise pass for a difference, and cause an update.
+func TestHollowAnswerAboutAnAddonChangesNothing(t *testing.T) {
+	t.Parallel()
+	for _, operation := range []string{"DescribeCluster", "DescribePodIdentityAssociation", "DescribeUpdate"} {
+		t.Run(operation, func(t *testing.T) {
+			a := activeAddon(t, forProvider(`addonVersion: default, podIdentityAssociation: [{serviceAccount: aws-node, roleArn: "`+cniRole+`"}]`))
+			release := a.AWS.Hold(awssim.AddonUpdating)
+			a.configure("step: 1")
+			a.ExpectAWSWrites("UpdateAddon")
+			fault := a.fail(operation, awssim.HollowAnswer(), 0)
+			release()
+			a.Step(time.Hour)
+			a.expectHold(v1alpha1.ReasonAWSUnavailable, operation, "incomplete")
+
+			fault.Remove()
+			a.settle()
 		})
 	}
 }

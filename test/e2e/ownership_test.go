@@ -1,13 +1,18 @@
 package e2e
 
 import (
+	"fmt"
 	"maps"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
 )
 
@@ -103,5 +108,83 @@ func TestUnreadableMemoryHolds(t *testing.T) {
 		mg.Patch(`metadata: {annotations: {steady.crossplane.io/memory: null}}`)
 		mg.Settle()
 		w.ExpectAWSWrites()
+	})
+}
+
+func TestAnnotationsThatAreRemovedComeBack(t *testing.T) {
+	forEachKind(t, func(t *testing.T, w kindWorld) {
+		mg := w.created()
+		name := mg.ExternalName()
+		// The memory names the resource, and without that, status does.
+		for _, removed := range []string{"crossplane.io/external-name: null", "crossplane.io/external-name: null, steady.crossplane.io/memory: null"} {
+			mg.Patch("metadata: {annotations: {" + removed + "}}")
+			w.ExpectAWSWrites()
+			expectEqual(t, "the external name", name, mg.ExternalName())
+		}
+	})
+}
+
+func TestCopyWithoutTheExternalNameIsAnotherResource(t *testing.T) {
+	c := issuedCertificate(t)
+	memory := c.mg.Get().GetAnnotations()[v1alpha1.AnnotationKeyMemory]
+	patch := fmt.Sprintf("metadata: {name: copy, annotations: {%s: %q}}", v1alpha1.AnnotationKeyMemory, memory)
+	copied := harness.ApplyYAML[v1alpha1.Managed](c.World, c.Merged(example(t, c.example), patch))
+	c.Polls(2)
+	copied.WaitFor(xpv2.TypeSynced, corev1.ConditionTrue, "")
+	c.ExpectAWSWrites("RequestCertificate")
+	if copied.Settle().GetObservedID() == c.arn() {
+		t.Error("the copy has taken the original's certificate")
+	}
+}
+
+func TestOldTagInAStaleReadIsNotAnotherCluster(t *testing.T) {
+	forEachKind(t, func(t *testing.T, w kindWorld) {
+		name := w.existing()
+		w.setTag(name, v1alpha1.TagKeyUID, "00000000-0000-4000-8000-000000000000")
+		w.AWS.Inject(awssim.Fault{Filter: awssim.Filter{Operation: w.tag}, Effect: awssim.StaleReads(6)})
+		mg := w.apply(externalNamePatch(name))
+		w.ExpectAWSWrites(w.tag)
+		w.Polls(8)
+		w.ExpectSilence()
+		for _, e := range mg.Events() {
+			expectEqual(t, "the type of "+e.Reason, corev1.EventTypeNormal, e.Type)
+		}
+	})
+}
+
+func TestAddonThatOthersMadeAgainCountsAsAdopted(t *testing.T) {
+	a := activeAddon(t, forProvider("preserve: null"))
+	a.StopProvider()
+	theirs := a.inAWS()
+	theirs.ARN, theirs.Tags = "", nil
+	must(t, a.aws.DeleteAddon(theirs.Cluster, theirs.Name))
+	_, err := a.aws.AddAddon(theirs)
+	must(t, err)
+	a.StartProvider()
+	a.ExpectAWSWrites("TagResource")
+
+	a.mg.Delete()
+	a.mg.WaitGone()
+	a.ExpectAWSWrites("DeleteAddon")
+	a.expectParams("DeleteAddon", awssim.Params{"preserve": "true"})
+}
+
+func TestResourceThatGoesDuringItsDeletionIsNoFailure(t *testing.T) {
+	forEachKind(t, func(t *testing.T, w kindWorld) {
+		mg := w.created()
+		w.Step(time.Minute)
+		name := mg.ExternalName()
+		w.AWS.AddHook(awssim.Hook{Before: func(call awssim.Call) awssim.Verdict {
+			if call.Operation == w.remove {
+				expectEqual(t, "the other deletion's error", nil, w.destroy(w.AWS, name))
+			}
+			return awssim.Proceed
+		}})
+		mg.Delete()
+		mg.WaitGone()
+		w.ExpectAWSWrites(w.remove)
+		if strings.Contains(w.Logs(), "Cannot write to AWS") {
+			t.Error("the log reports a failure")
+		}
 	})
 }

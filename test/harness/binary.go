@@ -18,17 +18,13 @@ import (
 )
 
 // StartBinary runs the real provider binary against the world, and waits until it
-// is ready. Make the world WithoutProvider. The flags default to --poll=1s and
-// --debug, if none is given. End it with Kill or Terminate, or leave it running.
-// Several may run at once.
+// is ready. Make the world WithoutProvider. End it with Kill or Terminate, or leave
+// it running. Several may run at once.
 //
 // Requests, Intercept, Logs, Metric, Polls and the check for silence all work as
 // they do in process. The binary runs on the real clock: Step moves only AWS's.
 func (w *World) StartBinary(flags ...string) *binary.Provider {
 	w.t.Helper()
-	if len(flags) == 0 {
-		flags = []string{"--poll=1s", "--debug"}
-	}
 	env := []string{"POD_NAMESPACE=" + w.Namespace}
 	for name, value := range w.env {
 		env = append(env, name+"="+value)

@@ -34,9 +34,10 @@ func Setup(mgr manager.Manager, log logging.Logger, countEvery time.Duration) er
 func setup(mgr manager.Manager, log logging.Logger, countEvery time.Duration, config client.Object, gvk schema.GroupVersionKind) error {
 	name := providerconfig.ControllerName(gvk.GroupKind().String())
 	usage := v1alpha1.ProviderConfigUsageGroupVersionKind
+	kube := quietClient{mgr.GetClient()}
 	// It gets no event recorder: it would repeat on each pass what Terminating says.
 	r := providerconfig.NewReconciler(
-		lifecycle.WithClient(mgr, quietClient{mgr.GetClient()}),
+		lifecycle.WithClient(mgr, kube),
 		resource.ProviderConfigKinds{Config: gvk, Usage: usage, UsageList: usage.GroupVersion().WithKind(usage.Kind + "List")},
 		providerconfig.WithLogger(log.WithValues("controller", name)),
 	)
@@ -44,7 +45,7 @@ func setup(mgr manager.Manager, log logging.Logger, countEvery time.Duration, co
 		Named(name).
 		For(config).
 		Watches(&v1alpha1.ProviderConfigUsage{}, configOfUsage(gvk.Kind, countEvery)).
-		Complete(r)
+		Complete(usageReleaser{Reconciler: r, kube: kube, kind: gvk.Kind, config: config})
 }
 
 type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
