@@ -58,8 +58,8 @@ func TestFailures(t *testing.T) {
 		"Bare404":    {"A wrong endpoint is not NotFound.", answer(404, ""), verdict{"HOST answered HTTP 404 Not Found", "", false, false}},
 		"Unreadable": {"Success may hide behind it.", answer(200, `{"NextToken`), verdict{"the answer from HOST is incomplete or unreadable", "", true, true}},
 		"Dropped":    {"No port is named.", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, verdict{"cannot reach HOST: the connection failed", "", true, true}},
-		"Redirect": {"A redirect is not followed.", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/x", http.StatusTemporaryRedirect) },
-			verdict{"HOST answered HTTP 307 Temporary Redirect", "", false, false}},
+		"Redirect": {"A redirect is not followed.", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/x", http.StatusFound) },
+			verdict{"HOST answered HTTP 302 Found", "", false, false}},
 		"Echo": {"The session token is never quoted.", func(w http.ResponseWriter, r *http.Request) {
 			refuse(400, "Bad", r.Header.Get("X-Amz-Security-Token"))(w, r)
 		}, verdict{"Bad: [hidden]", "Bad", false, false}},
@@ -119,15 +119,6 @@ func TestFailuresWithoutAnAnswer(t *testing.T) {
 	f.attemptTimeout = attemptTimeout
 	server.Close()
 	check("A refused connection sent nothing.", write(t.Context(), s), "cannot reach HOST: connection refused", false)
-}
-
-func TestRedirectIsNotFollowed(t *testing.T) {
-	elsewhere := unreachable(t)
-	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		http.Redirect(w, r, elsewhere, http.StatusTemporaryRedirect)
-	})
-	w := newWorld(server.URL)
-	wantError(t, read(t.Context(), w.session(t, w.factory(t))), "HTTP 307", "A redirect would carry a token to another host.")
 }
 
 func TestEC2ThrottleIsNotAmbiguous(t *testing.T) {

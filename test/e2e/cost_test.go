@@ -11,6 +11,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
@@ -161,6 +162,20 @@ func TestReadsAreNotSharedAcrossCredentials(t *testing.T) {
 		}
 	}
 	expectEqual(t, "the IDs in each key's shared read", ids, asked)
+}
+
+func TestOthersSecretsAreNotCached(t *testing.T) {
+	c := issuedCertificate(t, "spec: {writeConnectionSecretToRef: {name: connection}}")
+	c.edit("exportTo: {secretName: tls}")
+	c.settle("ExportCertificate")
+
+	asked := sets.New[bool]()
+	for _, r := range c.Requests() {
+		if r.Resource == "secrets" && (r.Verb == "list" || r.Verb == "watch") {
+			asked.Insert(r.MetadataOnly)
+		}
+	}
+	expectEqual(t, "whether lists and watches of Secrets are for metadata only", sets.New(true), asked)
 }
 
 func TestPollsAreQuickOnlyWhileAWSIsBusy(t *testing.T) {

@@ -28,6 +28,8 @@ type Request struct {
 	Namespace, Name string
 	// Body is set for a create, whose path has no name.
 	Body string
+	// MetadataOnly means that the request asks for no spec, status or data.
+	MetadataOnly bool
 }
 
 // IsWrite reports whether the request asks for a change.
@@ -146,7 +148,7 @@ func (t *traffic) confine(r Request, req *http.Request) *http.Request {
 // parseRequest reads /api/VERSION or /apis/GROUP/VERSION, followed by
 // [/namespaces/NAMESPACE]/RESOURCE[/NAME[/SUBRESOURCE]].
 func parseRequest(req *http.Request) Request {
-	r := Request{Verb: strings.ToLower(req.Method)}
+	r := Request{Verb: strings.ToLower(req.Method), MetadataOnly: strings.Contains(req.Header.Get("Accept"), "as=PartialObjectMetadata")}
 	parts := strings.Split(strings.Trim(req.URL.Path, "/"), "/")
 	switch {
 	case parts[0] == "api" && len(parts) > 2:

@@ -17,7 +17,9 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
@@ -169,7 +171,8 @@ func (c *cluster) awaitTrue(object, condition string) {
 // configure applies the example config, with the simulator's key.
 func (c *cluster) configure() {
 	c.t.Helper()
-	c.apply("{apiVersion: v1, kind: Namespace, metadata: {name: crossplane-system}}", c.file("examples/config/cluster-provider-config.yaml"))
+	c.must(client.IgnoreAlreadyExists(c.client.Create(c.t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: system}})))
+	c.apply(c.file("examples/config/cluster-provider-config.yaml"))
 	c.kubectl("create", "secret", "generic", "aws-credentials", "--namespace=crossplane-system", "--from-literal=credentials="+awssim.DefaultCredentials().INI())
 }
 
@@ -178,6 +181,12 @@ func (c *cluster) configure() {
 func (c *cluster) startPod(d *appsv1.Deployment, program string) *binary.Provider {
 	c.t.Helper()
 	pod := d.Spec.Template.Spec
+	// Pod Security judges it here.
+	c.must(c.client.Create(c.t.Context(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: d.Namespace, Name: d.Name}, Spec: *pod.DeepCopy()}, client.DryRunAll))
+	if !ptr.Deref(pod.Containers[0].SecurityContext.ReadOnlyRootFilesystem, false) {
+		c.t.Errorf("the pod of %s can write to its root", d.Name)
+	}
+
 	config := rest.AnonymousClientConfig(c.plane.Config())
 	config.BearerToken = strings.TrimSpace(c.kubectl("create", "token", pod.ServiceAccountName, "--namespace="+d.Namespace))
 	kubeconfig := filepath.Join(c.t.TempDir(), "kubeconfig")

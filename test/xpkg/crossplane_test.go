@@ -50,7 +50,7 @@ func (c *cluster) startRegistry() string {
 func (c *cluster) startCrossplane() {
 	c.t.Helper()
 	core, crds := c.tool("crossplane/crossplane"), c.tool("crossplane/crds")
-	c.kubectl("create", "namespace", system)
+	c.apply("{apiVersion: v1, kind: Namespace, metadata: {name: " + system + ", labels: {pod-security.kubernetes.io/enforce: restricted}}}")
 	c.kubectl("create", "serviceaccount", "crossplane", "--namespace="+system)
 	c.must(c.plane.InstallCRDFiles(crds))
 
