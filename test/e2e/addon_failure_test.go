@@ -208,7 +208,7 @@ func TestAddonIsGoneWithItsCluster(t *testing.T) {
 
 // AWS may show a step that failed as taken, and the next must not build on that.
 func TestFailedStepOfVPCCNIIsNotSkipped(t *testing.T) {
-	forEachReadingOfEKS(t, func(t *testing.T, a *addonStory) {
+	forEachReadingOfEKS(t, func(_ *testing.T, a *addonStory) {
 		a.aws.SetAddonConflict(scenery.Cluster, "vpc-cni", true)
 		a.edit("addonVersion: latest")
 		for range 2 {
