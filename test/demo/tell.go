@@ -146,7 +146,7 @@ func show(ctx context.Context, w *world, args ...string) error {
 	}
 	typed := slices.Clone(args)
 	for i, arg := range typed {
-		if strings.ContainsAny(arg, " {") {
+		if strings.ContainsAny(arg, ` {\`) {
 			typed[i] = "'" + arg + "'"
 		}
 	}
