@@ -127,13 +127,9 @@ func TestEveryFieldExplainsItself(t *testing.T) {
 }
 
 func TestRolesCoverTheReferenceTargets(t *testing.T) {
-	for file, text := range map[string]string{
-		"cluster/install.yaml":         read(t, "cluster/install.yaml"),
-		"cluster/standalone/rbac.yaml": read(t, "cluster/standalone/rbac.yaml"),
-		"docs/references.md":           find(t, "(?s)```yaml\n(rules:\n.*?)```", read(t, "docs/references.md"))[0],
-	} {
+	for _, file := range []string{"cluster/install.yaml", "cluster/standalone/rbac.yaml"} {
 		var rules []rbacv1.PolicyRule
-		for document := range strings.SplitSeq(text, "\n---\n") {
+		for document := range strings.SplitSeq(read(t, file), "\n---\n") {
 			var role rbacv1.ClusterRole
 			if err := yaml.Unmarshal([]byte(document), &role); err != nil {
 				t.Fatal(err)
@@ -145,6 +141,17 @@ func TestRolesCoverTheReferenceTargets(t *testing.T) {
 				t.Errorf("%s lacks %v", file, rule)
 			}
 		}
+	}
+}
+
+func TestManualShowsTheRulesAndNoMore(t *testing.T) {
+	block := find(t, "(?s)```yaml\nrules:\n(.*?)```", read(t, "docs/references.md"))[0]
+	var shown []rbacv1.PolicyRule
+	if err := yaml.UnmarshalStrict([]byte(block), &shown); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(targets.Rules(), shown); diff != "" {
+		t.Errorf("-needed +manual:\n%s", diff)
 	}
 }
 

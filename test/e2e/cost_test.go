@@ -40,11 +40,11 @@ func fleetOf(t *testing.T, each int, change func(scenery.Site, v1alpha1.Managed)
 
 // idleCalls returns the calls to each operation for each poll, by the provider's own
 // count of its polls. It checks that the API server is asked nothing meanwhile.
-func idleCalls(t *testing.T, w *harness.World, each int) map[string]float64 {
+func idleCalls(t *testing.T, w *harness.World, each, atLeast int) map[string]float64 {
 	t.Helper()
 	w.AWS.ResetCalls()
 	before := len(w.Requests())
-	w.Polls(10)
+	w.Polls(atLeast)
 	counts := w.AWS.Counts(awssim.Filter{})
 	for _, r := range w.Requests()[before:] {
 		if r.Verb != "watch" {
@@ -86,7 +86,7 @@ func TestIdleFleetSharesItsReads(t *testing.T) {
 		"ListCertificates": shared, "DescribeCertificate": tenth, "ListTagsForCertificate": tenth,
 		"DescribeAddon": each + 0.01, "DescribePodIdentityAssociation": tenth,
 		"DescribeTransitGatewayVpcAttachments": shared, "DescribeSubnets": shared,
-	}, idleCalls(t, w, each))
+	}, idleCalls(t, w, each, 10))
 }
 
 func TestFewResourcesInALargeAccountCostNoMore(t *testing.T) {
@@ -99,12 +99,12 @@ func TestFewResourcesInALargeAccountCostNoMore(t *testing.T) {
 	w.AWS.Inject(awssim.Fault{Filter: awssim.Filter{Operation: "ListCertificates"}, Effect: awssim.ShortPages(5)})
 	w.Polls(3)
 
-	// Each resource may be a poll or two ahead of the add-on that counts them.
-	const once = 1.4
+	// Each resource may be a poll or two ahead of the add-on that counts them, so count many.
+	const once = 1.2
 	expectAtMost(t, map[string]float64{
 		"DescribeCertificate": once, "ListTagsForCertificate": once, "DescribeAddon": 1,
 		"DescribeTransitGatewayVpcAttachments": once, "DescribeSubnets": once,
-	}, idleCalls(t, w, 1))
+	}, idleCalls(t, w, 1, 20))
 }
 
 func TestSharedReadIsConfirmedBeforeAWrite(t *testing.T) {
