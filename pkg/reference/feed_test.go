@@ -231,10 +231,7 @@ func TestRestartChangesNothing(t *testing.T) {
 	f := start(t, reference.Options{Recheck: never}, targets.Rules())
 	a := f.ask(t, q)
 	a.gets(t, both...)
-	select {
-	case <-a.woken:
-	default:
-	}
+	a.forgetWaking()
 
 	// A starting API server may deny a request or two. Make sure of it.
 	var denied, listed atomic.Bool
@@ -252,11 +249,7 @@ func TestRestartChangesNothing(t *testing.T) {
 		return 0
 	})
 	must(t, plane.RestartAPIServer(t.Context()))
-	eventually(t, "a new watch", func() bool { return listed.Load() || len(a.woken) > 0 })
-	if len(a.woken) > 0 {
-		a.poll(t)
-		t.Fatalf("Woken by a restart, to see %+v, %+v", a.last, a.last.Problem)
-	}
+	a.sleepsUntil(t, "a new watch", listed.Load)
 	create(t, targets.ACK.Object(gateway, home, "after", label("both"), id(gateway, 3)))
 	a.gets(t, append(both, id(gateway, 3))...)
 }
@@ -267,10 +260,7 @@ func TestDenialAfterAnEarlyEndIsDoubted(t *testing.T) {
 	f := start(t, reference.Options{Recheck: never}, targets.Rules())
 	a := f.ask(t, q)
 	a.gets(t, both...)
-	select {
-	case <-a.woken:
-	default:
-	}
+	a.forgetWaking()
 
 	var watches atomic.Int64
 	f.inject(func(r *http.Request) int {
@@ -280,11 +270,7 @@ func TestDenialAfterAnEarlyEndIsDoubted(t *testing.T) {
 		return 0
 	})
 	f.endWatches(t)
-	eventually(t, "a second watch", func() bool { return watches.Load() > 1 || len(a.woken) > 0 })
-	if len(a.woken) > 0 {
-		a.poll(t)
-		t.Fatalf("Woken by one denial, to see %+v, %+v", a.last, a.last.Problem)
-	}
+	a.sleepsUntil(t, "a second watch", func() bool { return watches.Load() > 1 })
 }
 
 func TestListsEveryPageAsMetadata(t *testing.T) {

@@ -286,6 +286,23 @@ func (a *asker) until(t *testing.T, what string, holds func(reference.Result) bo
 	}
 }
 
+func (a *asker) forgetWaking() {
+	select {
+	case <-a.woken:
+	default:
+	}
+}
+
+// sleepsUntil fails if the asker is woken before something happens.
+func (a *asker) sleepsUntil(t *testing.T, what string, happened func() bool) {
+	t.Helper()
+	eventually(t, what, func() bool { return happened() || len(a.woken) > 0 })
+	if len(a.woken) > 0 {
+		a.poll(t)
+		t.Fatalf("Woken before %s, to see %+v, %+v", what, a.last, a.last.Problem)
+	}
+}
+
 func (a *asker) gets(t *testing.T, values ...string) {
 	t.Helper()
 	a.until(t, fmt.Sprint(values), func(r reference.Result) bool { return r.Problem == nil && cmp.Equal(r.Values, values) })

@@ -145,7 +145,7 @@ func New(t testing.TB, options ...Option) *World {
 	t.Cleanup(w.takeDown)
 	t.Cleanup(w.reportFailure)
 	t.Cleanup(func() {
-		if !t.Failed() && !t.Skipped() {
+		if !t.Failed() {
 			w.ExpectSilence()
 		}
 	})
