@@ -34,9 +34,10 @@ type Document struct {
 	wire   string
 	opaque string
 
-	// Trimming changes a block scalar at the very end of the text, so there
-	// can be two readings. Both are nil when the document is opaque.
-	sent, written *value
+	// sent is the meaning of wire, or nil when the document is opaque.
+	sent *value
+	// untrimmed has a second reading if it ends in a block scalar, which trimming changes.
+	untrimmed string
 }
 
 // Parse reads a desired configuration. It returns nil, nil for text that means
@@ -53,7 +54,7 @@ func Parse(text string) (*Document, error) {
 	}
 
 	aligned := alignLeft(withoutStrayTabs(text))
-	d := &Document{wire: strings.TrimRight(aligned, whitespace)}
+	d := &Document{wire: strings.TrimRight(aligned, whitespace), untrimmed: aligned}
 
 	sent, why := parse(d.wire)
 	if why != nil {
@@ -66,12 +67,7 @@ func Parse(text string) (*Document, error) {
 		return d, nil
 	}
 
-	d.sent, d.written = sent, sent
-	if aligned != d.wire {
-		if written, why := parse(aligned); why == nil {
-			d.written = written
-		}
-	}
+	d.sent = sent
 	return d, nil
 }
 
@@ -122,8 +118,13 @@ func (d *Document) Diff(stored string) []string {
 	}
 
 	paths := differences(d.sent, got)
-	if other := differences(d.written, got); len(other) < len(paths) {
-		return other
+	if len(paths) == 0 || d.untrimmed == d.wire {
+		return paths
+	}
+	if written, why := parse(d.untrimmed); why == nil {
+		if other := differences(written, got); len(other) < len(paths) {
+			return other
+		}
 	}
 	return paths
 }
