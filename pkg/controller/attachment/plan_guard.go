@@ -98,7 +98,7 @@ func (g guard) toSettle(now time.Time) time.Duration {
 
 // findSubnetDrift adds the subnets to a change, if the guard lets them through.
 func (d *decision) findSubnetDrift(want *desired, have *observed, change *modification, now time.Time) {
-	g := &d.memory.Guard
+	g, stored := &d.memory.Guard, d.memory.Guard
 	*g = g.advance(newGuard(want), want.subnets, now)
 	if g.Permit {
 		d.RecheckIn(g.toSettle(now))
@@ -113,6 +113,9 @@ func (d *decision) findSubnetDrift(want *desired, have *observed, change *modifi
 		// In a state of change, AWS may list subnets that it then rolls back.
 		if !d.Busy {
 			g.Agreed, g.Permit, g.Candidate = true, false, candidate{}
+		} else if stored.Candidate.Result == "" && !g.Candidate.Edited && !g.Permit {
+			// Nothing is on its way. To note that would cost each create and each Modify two writes.
+			g.Candidate = candidate{}
 		}
 		return
 	}

@@ -183,6 +183,16 @@ func TestPlan(t *testing.T) {
 	})
 }
 
+func TestPassingStatesLeaveMemoryAsItIs(t *testing.T) {
+	in := settled()
+	in.memory = absent().plan().memory
+	for _, in.have.State = range []string{"pending", stateAvailable, stateModifying, stateAvailable} {
+		if got := in.plan().memory; got.Guard != in.memory.Guard {
+			t.Errorf("%s: want the guard to stay %+v, got %+v", in.have.State, in.memory.Guard, got.Guard)
+		}
+	}
+}
+
 func TestPlanDeletion(t *testing.T) {
 	cases := map[string]struct {
 		reason, state string
