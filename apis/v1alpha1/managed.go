@@ -98,8 +98,7 @@ type ManagedStatus struct {
 
 	// What each reference and selector resolved to.
 	// +optional
-	// +listType=map
-	// +listMapKey=field
+	// +listType=atomic
 	References []ResolvedReference `json:"references,omitempty"`
 
 	// What deserves attention, yet holds nothing up. Each is also one event.
@@ -109,8 +108,7 @@ type ManagedStatus struct {
 
 	// The provider's latest write to AWS for each operation. It slows retries down.
 	// +optional
-	// +listType=map
-	// +listMapKey=operation
+	// +listType=atomic
 	Writes []Write `json:"writes,omitempty"`
 
 	// A copy of the steady.crossplane.io/memory annotation, from which the

@@ -776,6 +776,7 @@ spec:
                     - domainName
                     x-kubernetes-list-type: map
                 type: object
+                x-kubernetes-map-type: atomic
               conditions:
                 description: Conditions of the resource.
                 items:
@@ -946,9 +947,7 @@ spec:
                   - field
                   type: object
                 type: array
-                x-kubernetes-list-map-keys:
-                - field
-                x-kubernetes-list-type: map
+                x-kubernetes-list-type: atomic
               renewal:
                 description: The renewal requests that have been handled.
                 properties:
@@ -1100,9 +1099,7 @@ spec:
                   - time
                   type: object
                 type: array
-                x-kubernetes-list-map-keys:
-                - operation
-                x-kubernetes-list-type: map
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

@@ -1112,6 +1112,7 @@ spec:
                     description: The account that owns the VPC.
                     type: string
                 type: object
+                x-kubernetes-map-type: atomic
               conditions:
                 description: Conditions of the resource.
                 items:
@@ -1216,9 +1217,7 @@ spec:
                   - field
                   type: object
                 type: array
-                x-kubernetes-list-map-keys:
-                - field
-                x-kubernetes-list-type: map
+                x-kubernetes-list-type: atomic
               warnings:
                 description: What deserves attention, yet holds nothing up. Each is
                   also one event.
@@ -1287,9 +1286,7 @@ spec:
                   - time
                   type: object
                 type: array
-                x-kubernetes-list-map-keys:
-                - operation
-                x-kubernetes-list-type: map
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

@@ -918,6 +918,7 @@ spec:
                     description: All of its tags.
                     type: object
                 type: object
+                x-kubernetes-map-type: atomic
               conditions:
                 description: Conditions of the resource.
                 items:
@@ -1022,9 +1023,7 @@ spec:
                   - field
                   type: object
                 type: array
-                x-kubernetes-list-map-keys:
-                - field
-                x-kubernetes-list-type: map
+                x-kubernetes-list-type: atomic
               versions:
                 description: The versions that AWS offers for the cluster. Absent
                   if they cannot be read.
@@ -1119,9 +1118,7 @@ spec:
                   - time
                   type: object
                 type: array
-                x-kubernetes-list-map-keys:
-                - operation
-                x-kubernetes-list-type: map
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

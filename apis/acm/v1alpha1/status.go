@@ -12,6 +12,7 @@ type CertificateStatus struct {
 
 	// The certificate as AWS shows it.
 	// +optional
+	// +structType=atomic
 	AtProvider CertificateObservation `json:"atProvider,omitzero"`
 
 	// The renewal requests that have been handled.

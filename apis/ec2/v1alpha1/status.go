@@ -12,6 +12,7 @@ type TransitGatewayVPCAttachmentStatus struct {
 
 	// The attachment as AWS shows it.
 	// +optional
+	// +structType=atomic
 	AtProvider TransitGatewayVPCAttachmentObservation `json:"atProvider,omitzero"`
 }
 

@@ -12,6 +12,7 @@ type AddonStatus struct {
 
 	// The add-on as AWS shows it.
 	// +optional
+	// +structType=atomic
 	AtProvider AddonObservation `json:"atProvider,omitzero"`
 
 	// The versions that AWS offers for the cluster. Absent if they cannot be read.
