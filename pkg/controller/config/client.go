@@ -3,6 +3,7 @@ package config
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -10,6 +11,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -29,6 +31,22 @@ func (c quietClient) Update(ctx context.Context, obj client.Object, _ ...client.
 	version, err := metapatch.Locked(ctx, c.Client, stored, obj)
 	if err == nil {
 		obj.SetResourceVersion(version)
+	}
+	return err
+}
+
+// List copies only the usages that may be changed. A config can have thousands, and they are
+// counted every few seconds while a fleet is created.
+func (c quietClient) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
+	usages, ok := list.(*v1alpha1.ProviderConfigUsageList)
+	if !ok {
+		return c.Client.List(ctx, list, opts...)
+	}
+	err := c.Client.List(ctx, usages, append(slices.Clip(opts), client.UnsafeDisableDeepCopy)...)
+	for i := range usages.Items {
+		if usage := &usages.Items[i]; meta.WasDeleted(usage) || metav1.GetControllerOfNoCopy(usage) == nil {
+			*usage = *usage.DeepCopy()
+		}
 	}
 	return err
 }
