@@ -145,7 +145,7 @@ func leaseName(shard labels.Selector) string {
 }
 
 func (c *runCommand) newLogger() logr.Logger {
-	log := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, nil))
+	log := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{ReplaceAttr: sourceAsText}))
 	if c.Debug {
 		// Crossplane's debug level is logr's first. Deeper ones are client-go's noise.
 		log = logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelInfo - 1}))
@@ -153,6 +153,14 @@ func (c *runCommand) newLogger() logr.Logger {
 	ctrllog.SetLogger(log)
 	klog.SetLogger(log)
 	return log
+}
+
+// sourceAsText is for controller-runtime's event sources, which have no JSON form.
+func sourceAsText(_ []string, a slog.Attr) slog.Attr {
+	if a.Key == "source" {
+		return slog.String(a.Key, a.Value.String())
+	}
+	return a
 }
 
 func (c *runCommand) newManager(shard labels.Selector) (manager.Manager, error) {
