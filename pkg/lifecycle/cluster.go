@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -21,6 +22,8 @@ type cachedCluster struct {
 
 	cache   client.Reader
 	newList func() resource.ManagedList
+	// index builds the index when it is first needed. Most fleets never meet another's tag.
+	index func() error
 }
 
 // newCluster returns the Cluster of the kind's controller. The context must last as long as that runs.
@@ -28,13 +31,14 @@ func (r *reconciler[T, M]) newCluster(ctx context.Context, mgr manager.Manager) 
 	if r.Shard != nil {
 		return r.newFleetCluster(ctx, mgr)
 	}
-	if err := mgr.GetFieldIndexer().IndexField(ctx, r.newObject(), claimIndex, r.kind.claimsOf); err != nil {
-		return nil, fmt.Errorf("cannot index by UID: %w", err)
-	}
-	return cachedCluster{Resolver: r.References, cache: r.kube, newList: r.newList}, nil
+	index := sync.OnceValue(func() error { return mgr.GetFieldIndexer().IndexField(ctx, r.newObject(), claimIndex, r.kind.claimsOf) })
+	return cachedCluster{Resolver: r.References, cache: r.kube, newList: r.newList, index: index}, nil
 }
 
 func (c cachedCluster) Claimants(ctx context.Context, claim string) ([]identity.Claimant, error) {
+	if err := c.index(); err != nil {
+		return nil, fmt.Errorf("cannot index by UID: %w", err)
+	}
 	list := c.newList()
 	if err := c.cache.List(ctx, list, client.MatchingFields{claimIndex: claim}, client.UnsafeDisableDeepCopy); err != nil {
 		return nil, err

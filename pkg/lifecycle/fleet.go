@@ -3,20 +3,18 @@ package lifecycle
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/watch"
 	toolscache "k8s.io/client-go/tools/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/salvage"
 )
 
 // A fleetCluster is the Cluster of a shard, whose cache lacks the owners in other shards.
@@ -30,7 +28,7 @@ type fleetCluster struct {
 
 // A fleetMember is what is kept of an object.
 type fleetMember struct {
-	metav1.ObjectMeta
+	metav1.PartialObjectMetadata
 
 	claimant identity.Claimant
 	claims   []string
@@ -38,36 +36,28 @@ type fleetMember struct {
 
 // newFleetCluster returns a fleetCluster that watches for as long as the context lasts.
 func (r *reconciler[T, M]) newFleetCluster(ctx context.Context, mgr manager.Manager) (Cluster, error) {
-	kube, err := client.NewWithWatch(mgr.GetConfig(), client.Options{HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper()})
-	if err != nil {
-		return nil, fmt.Errorf("cannot create a client for the other shards' objects: %w", err)
-	}
-	informer := toolscache.NewSharedIndexInformer(listWatch(kube, r.newList), r.newObject(), 0, toolscache.Indexers{
+	source := salvage.Source{Config: mgr.GetConfig(), HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper()}
+	informer := toolscache.NewSharedIndexInformer(source.ListWatch(r.newObject(), labels.Everything(), r.kind.memberOf), r.newObject(), 0, toolscache.Indexers{
 		claimIndex: func(member any) ([]string, error) { return member.(*fleetMember).claims, nil }, //nolint:forcetypeassert // The transform makes nothing else.
 	})
-	err = informer.SetTransform(func(in any) (any, error) {
-		mg, ok := in.(v1alpha1.Managed)
-		if !ok {
-			return in, nil
+	err := informer.SetTransform(func(in any) (any, error) {
+		if o, ok := in.(runtime.Object); ok {
+			return r.kind.memberOf(o), nil
 		}
-		return &fleetMember{
-			ObjectMeta: metav1.ObjectMeta{Namespace: mg.GetNamespace(), Name: mg.GetName(), ResourceVersion: mg.GetResourceVersion()},
-			claimant:   identity.ClaimantOf(mg), claims: r.kind.claimsOf(mg),
-		}, nil
+		return in, nil
 	})
 	return fleetCluster{Resolver: r.References, informer: informer, start: sync.OnceFunc(func() { go informer.RunWithContext(ctx) })}, err
 }
 
-func listWatch(kube client.WithWatch, newList func() resource.ManagedList) *toolscache.ListWatch {
-	return &toolscache.ListWatch{
-		ListWithContextFunc: func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) {
-			list := newList()
-			return list, kube.List(ctx, list, &client.ListOptions{Raw: &o, Limit: o.Limit, Continue: o.Continue})
-		},
-		WatchFuncWithContext: func(ctx context.Context, o metav1.ListOptions) (watch.Interface, error) {
-			return kube.Watch(ctx, newList(), &client.ListOptions{Raw: &o})
-		},
+// memberOf returns a fleetMember, which may be what it is given.
+func (k Kind[T, M]) memberOf(o runtime.Object) runtime.Object {
+	mg, ok := o.(v1alpha1.Managed)
+	if !ok {
+		return o
 	}
+	member := &fleetMember{claimant: identity.ClaimantOf(mg), claims: k.claimsOf(mg)}
+	member.Namespace, member.Name, member.ResourceVersion = mg.GetNamespace(), mg.GetName(), mg.GetResourceVersion()
+	return member
 }
 
 func (c fleetCluster) Claimants(ctx context.Context, claim string) ([]identity.Claimant, error) {

@@ -149,6 +149,9 @@ type Plan[M any] struct {
 	// Creation is set for a resource that is absent and can be created.
 	Creation *Creation
 
+	// Created, if set, notes in memory what the answer to Creation has said beside the name.
+	Created func(*M)
+
 	// Actions change a resource that exists. None depends on another.
 	Actions []Action[M]
 

@@ -126,7 +126,7 @@ func (e evaluation[T, M]) planCreation(ctx context.Context, d Decision[M], permi
 	d.Memory.Kind = plan.Memory
 	if creation != nil {
 		d.Memory.Owned = tags.Owned{Keys: slices.Sorted(maps.Keys(e.userTags()))}
-		d.Writes, d.Creates = append(d.Writes, e.creationWrite(creation, d.Memory.Record, d.Location.Account)), true
+		d.Writes, d.Creates = append(d.Writes, e.creationWrite(plan, d.Memory.Record, d.Location.Account)), true
 	}
 	return d, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
@@ -12,8 +13,8 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
@@ -22,6 +23,11 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/schedule"
 )
+
+// awaitCache is how soon a cache that lags is looked at again.
+const awaitCache = time.Second
+
+var errLagging = errors.New("the cache lacks the last write")
 
 // A reconciler takes the objects of one kind through their passes.
 type reconciler[T Object[T], M any] struct {
@@ -38,20 +44,27 @@ type reconciler[T Object[T], M any] struct {
 	newList   func() resource.ManagedList
 
 	// queue is the controller's, which makes it before it starts any worker.
-	queue    workqueue.TypedRateLimitingInterface[reconcile.Request]
+	queue priorityqueue.PriorityQueue[reconcile.Request]
+	// resumed counts the unchanged objects that were there at the start.
+	resumed atomic.Int64
+
 	tracker  schedule.Tracker
+	drafts   drafts
 	bulkhead *schedule.Bulkhead
 }
 
 func (r *reconciler[T, M]) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	mg, state, err := r.get(ctx, req.NamespacedName)
-	if kerrors.IsNotFound(err) {
+	switch {
+	case kerrors.IsNotFound(err):
 		r.tracker.Forget(req.NamespacedName)
 		return reconcile.Result{}, nil
-	}
-	if err != nil {
+	case errors.Is(err, errLagging):
+		return reconcile.Result{RequeueAfter: min(awaitCache, schedule.Interval(mg, r.Poll))}, nil
+	case err != nil:
 		return reconcile.Result{}, fmt.Errorf("cannot get managed resource: %w", err)
 	}
+	mirror := r.drafts.resume(mg)
 
 	interval := schedule.Interval(mg, r.Poll)
 	// The work queue runs on the real clock.
@@ -69,32 +82,35 @@ func (r *reconciler[T, M]) Reconcile(ctx context.Context, req reconcile.Request)
 
 	stored := &store[T]{
 		kube: r.kube, live: r.live, kind: r.kind.GroupVersionKind, newObject: r.newObject, status: r.kind.Status,
-		shard: r.Shard, object: mg, version: mg.GetResourceVersion(),
+		shard: r.Shard, object: mg, version: mg.GetResourceVersion(), mirror: mirror,
 	}
 	ended, err := r.pass(ctx, stored, Pass[T]{Poll: poll, Now: r.Clock.Now().UTC(), Sharded: r.Shard != nil, Wake: func() { r.queue.Add(req) }, peers: r.peers})
 	if err != nil {
 		ended.Ending = outcome.Failed
 	}
 	state = state.After(poll, ended, time.Now())
-	r.tracker.Set(mg, state, stored.version)
+	r.tracker.Set(mg, state, stored.version, time.Now())
 	if err != nil {
 		return reconcile.Result{}, err
 	}
 	return state.Requeue(ended.Next(), interval, time.Now()), nil
 }
 
-// get reads an object from the cache, unless that lacks the provider's own last write.
-func (r *reconciler[T, M]) get(ctx context.Context, key types.NamespacedName) (T, schedule.State, error) {
-	mg := r.newObject()
-	if err := r.kube.Get(ctx, key, mg); err != nil {
-		return mg, schedule.State{}, err
-	}
-	state, stale := r.tracker.Get(mg)
-	if !stale {
-		return mg, state, nil
-	}
+// get reads an object from the cache, unless that lacks the provider's own last write. The
+// object shares its maps and slices with the cache, so its fields can only be replaced.
+func (r *reconciler[T, M]) get(ctx context.Context, key types.NamespacedName) (mg T, state schedule.State, err error) {
 	mg = r.newObject()
-	err := r.live.Get(ctx, key, mg)
+	if err := r.kube.Get(ctx, key, mg, client.UnsafeDisableDeepCopy); err != nil {
+		return mg, state, err
+	}
+	state, freshness := r.tracker.Get(mg, schedule.Interval(mg, r.Poll), time.Now())
+	switch freshness {
+	case schedule.Lagging:
+		err = errLagging
+	case schedule.Stale:
+		mg = r.newObject()
+		err = r.live.Get(ctx, key, mg)
+	}
 	mg.GetObjectKind().SetGroupVersionKind(r.kind.GroupVersionKind)
 	return mg, state, err
 }
@@ -131,10 +147,15 @@ func (r *reconciler[T, M]) pass(ctx context.Context, stored *store[T], p Pass[T]
 		return ended, err
 	}
 	report.Status.Memory = identity.Mirror(stored.object)
+	if err == nil && mayDraft(stored.object.GetManagedStatus(), ended, report) {
+		r.drafts.keep(mg.GetUID(), draft{status: report.Status, mirror: stored.storedMirror()})
+		return ended, nil
+	}
 	*mg.GetManagedStatus() = *report.Status
 	if saveErr := stored.saveStatus(ctx, mg); saveErr != nil {
 		return ended, errors.Join(err, resource.IgnoreAny(saveErr, kerrors.IsNotFound, kerrors.IsConflict))
 	}
+	r.drafts.drop(mg.GetUID())
 	for _, e := range report.Events {
 		r.events.Event(mg, e)
 	}

@@ -77,7 +77,8 @@ func (r *reconciler[T, M]) send(ctx context.Context, p Pass[T], stored *store[T]
 		ending = outcome.Abandoned
 	}
 	sent.Outcome = g.outcome()
-	sent.Outcome.Ending, sent.Outcome.Wrote, sent.Outcome.Fresh = ending, wrote, true
+	sent.Outcome.Ending, sent.Outcome.Fresh = ending, true
+	sent.Outcome.Wrote, sent.Outcome.Created = wrote, wrote && g.Creates
 	return sent, err
 }
 

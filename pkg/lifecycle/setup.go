@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
@@ -95,6 +96,10 @@ func Setup[T Object[T], M any](ctx context.Context, mgr manager.Manager, o Optio
 		return err
 	}
 
+	if err := mgr.Add(logWhenCached(mgr.GetCache(), o.Log.WithValues("controller", name), r.newObject(), usage)); err != nil {
+		return err
+	}
+
 	// At the start every object gets a pass anyway.
 	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{}, predicate.Funcs{
 		CreateFunc: func(e kubeevent.CreateEvent) bool { return !e.IsInInitialList },
@@ -103,20 +108,34 @@ func Setup[T Object[T], M any](ctx context.Context, mgr manager.Manager, o Optio
 		Named(name).
 		WithOptions(controller.Options{
 			NewQueue: func(name string, limiter workqueue.TypedRateLimiter[reconcile.Request]) workqueue.TypedRateLimitingInterface[reconcile.Request] {
-				r.queue = priorityqueue.New(name, func(o *priorityqueue.Opts[reconcile.Request]) { o.RateLimiter = limiter })
+				r.queue = schedule.PreferRecentWorkers(priorityqueue.New(name, func(o *priorityqueue.Opts[reconcile.Request]) { o.RateLimiter = limiter }))
 				return r.queue
 			},
 			// Enough for the other partitions to go on while a few are full.
 			MaxConcurrentReconciles: max(4*o.Concurrency, 128),
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](min(time.Second, o.Poll), min(time.Minute, 8*o.Poll)),
 		}).
-		For(r.newObject(), builder.WithPredicates(predicate.Funcs{CreateFunc: r.expedite, UpdateFunc: editedByOthers, DeleteFunc: r.release})).
+		For(r.newObject(), builder.WithPredicates(predicate.Funcs{CreateFunc: r.resume, UpdateFunc: editedByOthers, DeleteFunc: r.release})).
 		Watches(&v1alpha1.ProviderConfig{}, r.usersOf(v1alpha1.ProviderConfigGroupVersionKind.Kind), specChanged).
 		Watches(&v1alpha1.ClusterProviderConfig{}, r.usersOf(v1alpha1.ClusterProviderConfigGroupVersionKind.Kind), specChanged)
 	if kind.Watch != nil {
 		kind.Watch(b)
 	}
 	return b.Complete(r)
+}
+
+// logWhenCached says when passes can begin. The workers of a controller that is added to a
+// running manager may start sooner.
+func logWhenCached(informers cache.Informers, log logging.Logger, kinds ...client.Object) manager.RunnableFunc {
+	return func(ctx context.Context) error {
+		for _, kind := range kinds {
+			if _, err := informers.GetInformer(ctx, kind); err != nil {
+				return nil //nolint:nilerr // The controller reports it, unless the manager is stopping.
+			}
+		}
+		log.Info("The caches are full")
+		return nil
+	}
 }
 
 // editedByOthers ignores status, and the annotations in which the provider records its tries
@@ -143,16 +162,28 @@ func editedByOthers(e kubeevent.UpdateEvent) bool {
 	return before.GetGeneration() != after.GetGeneration() || before.GetUID() != after.GetUID() || !maps.Equal(others(before), others(after))
 }
 
-// expedite puts an edit from before a restart ahead of the objects that have not changed.
-func (r *reconciler[T, M]) expedite(e kubeevent.CreateEvent) bool {
-	if mg, ok := e.Object.(T); ok && e.IsInInitialList && mg.GetManagedStatus().ObservedGeneration != mg.GetGeneration() {
-		r.queue.Add(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(mg)})
+// resumeEvery paces the first passes of a process, which leaves CPU for edits and for
+// listing what those refer to.
+const resumeEvery = 5 * time.Millisecond
+
+// resume queues the objects that were there at the start, and lets others through. An edit
+// from before the start goes ahead of the objects that have not changed.
+func (r *reconciler[T, M]) resume(e kubeevent.CreateEvent) bool {
+	mg, ok := e.Object.(T)
+	if !ok || !e.IsInInitialList {
+		return true
 	}
-	return true
+	var turn priorityqueue.AddOpts
+	if mg.GetManagedStatus().ObservedGeneration == mg.GetGeneration() {
+		turn = priorityqueue.AddOpts{After: time.Duration(r.resumed.Add(1)) * resumeEvery % r.Poll, Priority: new(handler.LowPriority)}
+	}
+	r.queue.AddWithOpts(turn, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(mg)})
+	return false
 }
 
 func (r *reconciler[T, M]) release(e kubeevent.DeleteEvent) bool {
 	r.References.Forget(e.Object.GetUID())
+	r.drafts.drop(e.Object.GetUID())
 	return true
 }
 

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 
@@ -41,7 +42,8 @@ type store[T Object[T]] struct {
 	object T
 	// version is the resource version after the last save.
 	version string
-	// mirror is status.memory, if saveMirror has changed it.
+	// mirror is status.memory as it is stored, if object has another status: that from before
+	// saveMirror, or a draft.
 	mirror string
 	// postponed means that metadata waits for the announcement of a create, so that one
 	// request saves the finalizer, the memory and the runtime's own record.
@@ -94,10 +96,12 @@ func (s *store[T]) announce(ctx context.Context, mg T, m memory) (bool, error) {
 	return s.version != version, err
 }
 
+func (s *store[T]) storedMirror() string { return cmp.Or(s.mirror, s.object.GetManagedStatus().Memory) }
+
 // saveMirror copies the memory annotation to status, under optimistic lock.
 func (s *store[T]) saveMirror(ctx context.Context, mg T) error {
 	text := mg.GetAnnotations()[v1alpha1.AnnotationKeyMemory]
-	if text == cmp.Or(s.mirror, s.object.GetManagedStatus().Memory) {
+	if text == s.storedMirror() {
 		return nil
 	}
 	quoted, err := json.Marshal(text)
@@ -143,6 +147,9 @@ func (s *store[T]) savedMetadata(mg T, version string) {
 // saveStatus gives way only to another shard. Status is the provider's alone, and holds the
 // record of writes that have happened: an edit of the spec meanwhile must not cost us that.
 func (s *store[T]) saveStatus(ctx context.Context, mg T) error {
+	if s.mirror == "" && reflect.DeepEqual(s.status(s.object), s.status(mg)) {
+		return nil
+	}
 	// As JSON, nil and empty lists, and fractions of a second, make no difference.
 	before, beforeErr := json.Marshal(s.status(s.object))
 	after, afterErr := json.Marshal(s.status(mg))

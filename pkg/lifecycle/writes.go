@@ -30,7 +30,8 @@ func kindWrites[M any](actions []Action[M]) []write[M] {
 
 // creationWrite brackets a create with the records that find it again: the intent
 // before, and the name after.
-func (e evaluation[T, M]) creationWrite(c *Creation, before identity.Record, account string) write[M] {
+func (e evaluation[T, M]) creationWrite(plan Plan[M], before identity.Record, account string) write[M] {
+	c := plan.Creation
 	return write[M]{
 		Operation: c.Operation, Request: c.Request, Summary: c.Summary, Adds: true,
 		Announce: func(m *identity.Memory[M]) {
@@ -44,6 +45,9 @@ func (e evaluation[T, M]) creationWrite(c *Creation, before identity.Record, acc
 				return Incomplete(c.Operation)
 			case err == nil:
 				m.Record = m.Created(name, e.Now)
+				if plan.Created != nil {
+					plan.Created(&m.Kind)
+				}
 			case !awsclient.Ambiguous(err):
 				m.Record = before
 			}

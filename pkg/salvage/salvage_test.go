@@ -2,7 +2,6 @@ package salvage
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
 	"net/http"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis"
@@ -116,10 +114,8 @@ func TestOnlyWhatCannotBeDecodedIsLost(t *testing.T) {
 	const sound = `{` + addon + `,"metadata":{"name":"sound"}}`
 	envelopes := map[string][2]string{
 		"Object": {"", ""},
-		"Watch":  {`{"type":"MODIFIED","object":`, "}\n"},
 		"List":   {`{` + addon[:len(addon)-1] + `List","metadata":{"continue":"c","resourceVersion":"7"},"items":[` + sound + ",", "," + sound + "]}"},
 	}
-	queries := map[string]string{"Watch": "?watch=true"}
 	for name, tc := range cases {
 		for form, around := range envelopes {
 			t.Run(name+"/"+form, func(t *testing.T) {
@@ -132,7 +128,7 @@ func TestOnlyWhatCannotBeDecodedIsLost(t *testing.T) {
 				} else if tc.want != "" {
 					want = answer("", tc.want)
 				}
-				got := answering(iotest.OneByteReader(answer("", tc.stored))).get(t, ourPath+queries[form])
+				got := answering(iotest.OneByteReader(answer("", tc.stored))).get(t, "/behind/a/proxy"+ourPath)
 				if diff := cmp.Diff(parse(t, want), parse(t, got)); diff != "" {
 					t.Errorf("-want, +got:\n%.2000s", diff)
 				}
@@ -156,27 +152,6 @@ func TestOtherAnswersAreLeftAlone(t *testing.T) {
 			got, err := io.ReadAll(server{tc.status, tc.contentType, strings.NewReader(text)}.get(t, tc.path))
 			if string(got) != text || err != nil {
 				t.Errorf("want %q, got %q and %v", text, got, err)
-			}
-		})
-	}
-}
-
-func TestWatchGetsEachEventBeforeTheStreamEnds(t *testing.T) {
-	const event = `{"type":"ADDED","object":{` + addon + `}}`
-	for name, tc := range map[string]struct {
-		rest io.Reader
-		want error
-	}{
-		"Closed":   {strings.NewReader("\n"), io.EOF},
-		"CutShort": {strings.NewReader(event[:20]), io.ErrUnexpectedEOF},
-		"Broken":   {iotest.ErrReader(io.ErrClosedPipe), io.ErrClosedPipe},
-	} {
-		t.Run(name, func(t *testing.T) {
-			events := json.NewDecoder(answering(io.MultiReader(strings.NewReader(event+"\n"+event), tc.rest)).get(t, "/behind/a/proxy"+ourPath))
-			var e metav1.WatchEvent
-			must(t, errors.Join(events.Decode(&e), events.Decode(&e)))
-			if err := events.Decode(&e); err != tc.want { //nolint:errorlint // client-go compares them so.
-				t.Errorf("want the watch to end with %v, got %v", tc.want, err)
 			}
 		})
 	}

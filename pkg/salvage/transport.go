@@ -7,17 +7,15 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"reflect"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 )
 
 // Config returns a copy of a config whose clients can decode every object of the
-// scheme's named API groups: in lists, watches, reads and the replies to writes.
+// scheme's named API groups: in lists, reads and the replies to writes. A watch needs a Source.
 func Config(config *rest.Config, scheme *runtime.Scheme) *rest.Config {
 	config = rest.CopyConfig(config)
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return transport{next: next, scheme: scheme} })
@@ -34,9 +32,7 @@ func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err != nil || !t.hasObjects(r, response) {
 		return response, err
 	}
-	response.Body = &body{
-		Closer: response.Body, documents: json.NewDecoder(&shallowReader{text: response.Body}), scheme: t.scheme, watch: r.URL.Query().Has("watch"),
-	}
+	response.Body = &body{Closer: response.Body, documents: json.NewDecoder(&shallowReader{text: response.Body}), scheme: t.scheme}
 	response.ContentLength = -1
 	return response, nil
 }
@@ -48,30 +44,26 @@ func (t transport) hasObjects(r *http.Request, response *http.Response) bool {
 	_, path, named := strings.Cut(r.URL.Path, "/apis/")
 	group, _, _ := strings.Cut(path, "/")
 	mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type")) // What cannot be parsed is not JSON.
-	return named && t.scheme.IsGroupRegistered(group) && mediaType == runtime.ContentTypeJSON && response.StatusCode < http.StatusMultipleChoices
+	return named && t.scheme.IsGroupRegistered(group) && r.Context().Value(sourceKey{}) == nil &&
+		mediaType == runtime.ContentTypeJSON && response.StatusCode < http.StatusMultipleChoices
 }
 
-// A body passes on each JSON document as soon as it is complete, as a watch needs.
+// A body salvages an answer when it is read.
 type body struct {
 	io.Closer
 
 	documents *json.Decoder
 	scheme    *runtime.Scheme
 	unread    bytes.Reader
-
-	// event is the type of a watch's events, once the first has shown it.
-	watch bool
-	event reflect.Type
 }
 
 func (b *body) Read(p []byte) (int, error) {
 	if b.unread.Len() == 0 {
 		var raw json.RawMessage
 		if err := b.documents.Decode(&raw); err != nil {
-			// Unwrapped, as client-go tells the end of a watch by it.
 			return 0, err
 		}
-		raw, err := b.salvage(raw)
+		raw, err := document(raw, b.scheme)
 		if err != nil {
 			return 0, fmt.Errorf("cannot salvage the API server's answer: %w", err)
 		}
@@ -80,54 +72,31 @@ func (b *body) Read(p []byte) (int, error) {
 	return b.unread.Read(p)
 }
 
-// salvage decodes an event only once if all is well with it, as a fleet sends many.
-func (b *body) salvage(raw json.RawMessage) (json.RawMessage, error) {
-	var first struct{ Object metav1.TypeMeta }
-	if b.watch && b.event == nil && json.Unmarshal(raw, &first) == nil {
-		if t, known := b.scheme.AllKnownTypes()[first.Object.GroupVersionKind()]; known {
-			b.event = reflect.StructOf([]reflect.StructField{{Name: "Object", Type: t, Tag: `json:"object"`}})
-		}
-	}
-	if b.event != nil && check(raw, b.event) == "" {
-		return raw, nil
-	}
-	return document(raw, b.scheme)
-}
-
-// An envelope is all of a watch event or a list, and the type of an object.
+// An envelope is all of a list, and the type of an object.
 type envelope struct {
 	APIVersion string `json:"apiVersion,omitzero"`
 	Kind       string `json:"kind,omitzero"`
-
-	Type   json.RawMessage `json:"type,omitzero"`
-	Object json.RawMessage `json:"object,omitzero"`
 
 	Metadata json.RawMessage   `json:"metadata,omitzero"`
 	Items    []json.RawMessage `json:"items,omitzero"`
 }
 
-// document salvages an object, or each object of a watch event or a list.
+// document salvages an object, or each object of a list.
 func document(raw json.RawMessage, scheme *runtime.Scheme) (_ json.RawMessage, err error) {
 	var e envelope
 	if err := json.Unmarshal(raw, &e); err != nil {
 		return nil, err
 	}
-	switch {
-	case e.Object != nil:
-		if e.Object, err = document(e.Object, scheme); err != nil {
-			return nil, err
-		}
-	case e.Items != nil:
-		for i, item := range e.Items {
-			if e.Items[i], err = document(item, scheme); err != nil {
-				return nil, err
-			}
-		}
-	default:
+	if e.Items == nil {
 		if t, known := scheme.AllKnownTypes()[schema.FromAPIVersionAndKind(e.APIVersion, e.Kind)]; known {
 			return object(raw, t)
 		}
 		return raw, nil
+	}
+	for i, item := range e.Items {
+		if e.Items[i], err = document(item, scheme); err != nil {
+			return nil, err
+		}
 	}
 	return json.Marshal(e)
 }

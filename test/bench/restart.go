@@ -25,7 +25,7 @@ type startLog struct{ full atomic.Pointer[time.Time] }
 
 func (l *startLog) Write(text []byte) (int, error) {
 	for line := range bytes.Lines(text) {
-		if bytes.Contains(line, []byte("Starting workers")) && bytes.Contains(line, []byte(`"managed/`)) {
+		if bytes.Contains(line, []byte("The caches are full")) {
 			l.full.Store(new(time.Now()))
 		}
 	}

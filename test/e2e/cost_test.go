@@ -19,6 +19,7 @@ import (
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/fixtures"
@@ -140,22 +141,40 @@ func TestRestartReadsNoResourceByItself(t *testing.T) {
 	w.StartProvider()
 }
 
-func TestRequestsUpToACreate(t *testing.T) {
+// AWS shows one state between the create and Ready.
+func TestRequestsFromApplyToReady(t *testing.T) {
 	forEachKind(t, func(t *testing.T, w kindWorld) {
-		arrived, release := holdAnswer(w.World, w.create)
-		mg := w.apply()
-		arrived()
-		var got []string
-		for _, r := range w.Writes() {
-			if r.Name == mg.Name() || r.Resource == "providerconfigusages" {
-				_, subresource, _ := strings.Cut(r.Resource, "/")
-				got = append(got, strings.TrimSpace(r.Verb+" "+subresource))
+		requests := func(mg *harness.Object[v1alpha1.Managed]) (got []string) {
+			for _, r := range w.Requests() {
+				if r.Name == mg.Name() || r.Resource == "providerconfigusages" && r.IsWrite() {
+					_, subresource, _ := strings.Cut(r.Resource, "/")
+					got = append(got, strings.TrimSpace(r.Verb+" "+subresource))
+				}
 			}
+			return got
 		}
-		expectEqual(t, "the usage, the mirror, and the intent with the finalizer", []string{"create", "patch status", "patch"}, got)
+		arrived, answer := holdAnswer(w.World, w.create)
+		w.AWS.Configure(func(b *awssim.Behavior) {
+			for _, step := range []awssim.Transition{awssim.CertificateVisibility, awssim.AttachmentVisibility, w.creation} {
+				b.Timings[step] = awssim.Timing{}
+			}
+		})
+		finish := w.AWS.Hold(w.creation)
+		mg := w.apply("metadata: {annotations: {" + meta.AnnotationKeyPollInterval + ": " + yearly + "}}")
+		arrived()
+		before := []string{"create", "patch status", "patch"}
+		expectEqual(t, "the usage, the mirror, and the intent with the finalizer", before, requests(mg))
 		expectEqual(t, "finalizers", 1, len(mg.Get().GetFinalizers()))
-		release()
-		mg.Settle()
+
+		answer()
+		mg.WaitFor(xpv2.TypeSynced, corev1.ConditionTrue, "")
+		expectEqual(t, "the gate's record", v1alpha1.WriteAccepted, retry.History(mg.Get().GetManagedStatus().Writes).Last(w.create).Result)
+		finish()
+		mg.WaitFor(xpv2.TypeReady, corev1.ConditionTrue, "")
+		mg.WaitForEvent("CreatedExternalResource")
+		expectEqual(t, "those, the name, and status twice", append(before, "patch", "patch status", "patch status"), requests(mg))
+		events := slices.DeleteFunc(w.Writes(), func(r harness.Request) bool { return r.Resource != "events" })
+		expectEqual(t, "events, which make it seven", 1, len(events))
 		w.ExpectAWSWrites(w.create)
 	})
 }

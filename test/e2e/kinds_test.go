@@ -22,6 +22,8 @@ type managedKind struct {
 	example string
 	// The AWS operations.
 	create, tag, untag, remove string
+	// creation is what AWS does between the create and Ready.
+	creation awssim.Transition
 	// connectionKey is the field of status.atProvider that the connection Secret has.
 	connectionKey string
 	// absent is a well-formed external name that AWS does not know.
@@ -40,6 +42,7 @@ var managedKinds = []managedKind{{
 	name:    "Certificate",
 	example: "certificate/private.yaml",
 	create:  "RequestCertificate", tag: "AddTagsToCertificate", untag: "RemoveTagsFromCertificate", remove: "DeleteCertificate",
+	creation:      awssim.CertificateIssuance,
 	connectionKey: "arn",
 	absent:        "arn:aws:acm:eu-central-1:111122223333:certificate/00000000-0000-0000-0000-000000000000",
 	seed: func(sim *awssim.Server, tags map[string]string) (string, error) {
@@ -64,6 +67,7 @@ var managedKinds = []managedKind{{
 	name:    "Addon",
 	example: "addon/vpc-cni.yaml",
 	create:  "CreateAddon", tag: "TagResource", untag: "UntagResource", remove: "DeleteAddon",
+	creation:      awssim.AddonCreation,
 	connectionKey: "arn",
 	absent:        "arn:aws:eks:us-east-1:111122223333:addon/dev/vpc-cni/00000000-0000-0000-0000-000000000000",
 	seed: func(sim *awssim.Server, tags map[string]string) (string, error) {
@@ -92,6 +96,7 @@ var managedKinds = []managedKind{{
 	name:    "TransitGatewayVPCAttachment",
 	example: "attachment/ids.yaml",
 	create:  "CreateTransitGatewayVpcAttachment", tag: "CreateTags", untag: "DeleteTags", remove: "DeleteTransitGatewayVpcAttachment",
+	creation:      awssim.AttachmentCreation,
 	connectionKey: "id",
 	absent:        "tgw-attach-00000000000000000",
 	seed: func(sim *awssim.Server, tags map[string]string) (string, error) {

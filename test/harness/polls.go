@@ -120,7 +120,7 @@ func (w *World) polled() []v1alpha1.Managed {
 }
 
 // A pollCounter counts the reconciles that have begun since a reset, and that saw
-// at least the version of that time.
+// at least the version of that time, and of the provider's writes since.
 type pollCounter struct {
 	mu     sync.Mutex
 	counts map[types.UID]*pollCount
@@ -155,6 +155,15 @@ func (p *pollCounter) begin(o client.Object) {
 	}
 }
 
+// wrote leaves out the reconciles that only wait for the cache to have a write.
+func (p *pollCounter) wrote(o client.Object) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if c := p.counts[o.GetUID()]; c != nil {
+		c.version = max(c.version, versionOf(o))
+	}
+}
+
 // below reports whether a resource is being counted, and has not reached n.
 func (p *pollCounter) below(mg v1alpha1.Managed, n int) bool {
 	p.mu.Lock()
@@ -168,7 +177,7 @@ func versionOf(o client.Object) uint64 {
 	return version
 }
 
-// A countingClient sees the one Get with which each reconcile begins.
+// A countingClient sees the one Get with which each reconcile begins, and its patches.
 type countingClient struct {
 	client.Client
 
@@ -181,4 +190,24 @@ func (c countingClient) Get(ctx context.Context, key client.ObjectKey, o client.
 		c.polls.begin(o)
 	}
 	return err
+}
+
+func (c countingClient) Patch(ctx context.Context, o client.Object, patch client.Patch, opts ...client.PatchOption) error {
+	defer c.polls.wrote(o)
+	return c.Client.Patch(ctx, o, patch, opts...)
+}
+
+func (c countingClient) Status() client.SubResourceWriter {
+	return countingStatusWriter{SubResourceWriter: c.Client.Status(), polls: c.polls}
+}
+
+type countingStatusWriter struct {
+	client.SubResourceWriter
+
+	polls *pollCounter
+}
+
+func (w countingStatusWriter) Patch(ctx context.Context, o client.Object, patch client.Patch, opts ...client.SubResourcePatchOption) error {
+	defer w.polls.wrote(o)
+	return w.SubResourceWriter.Patch(ctx, o, patch, opts...)
 }

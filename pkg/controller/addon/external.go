@@ -44,7 +44,7 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 	}
 	switch {
 	case d.create != nil && have == nil:
-		p.Creation = e.create(&d)
+		p.Creation, p.Created = e.create(&d)
 	case d.create != nil:
 		p.Actions = []action{e.createAgain(&d)}
 	case d.update != nil:
@@ -162,7 +162,8 @@ func (e *external) RemoveTags(ctx context.Context, keys []string) error {
 
 // create leaves the token to the SDK. The add-on's name prevents duplicates, and
 // a token of ours could replay an old answer.
-func (e *external) create(d *decision) *lifecycle.Creation {
+func (e *external) create(d *decision) (_ *lifecycle.Creation, created func(*memory)) {
+	var arn string
 	n := name{cluster: *d.create.ClusterName, addon: *d.create.AddonName}
 	return &lifecycle.Creation{
 		Operation:  "CreateAddon",
@@ -172,10 +173,13 @@ func (e *external) create(d *decision) *lifecycle.Creation {
 		Repeatable: true,
 		Send: func(ctx context.Context, _ string, set map[string]string) (string, error) {
 			d.create.Tags = set
-			_, err := e.AWS.EKS.CreateAddon(ctx, d.create)
+			out, err := e.AWS.EKS.CreateAddon(ctx, d.create)
+			if err == nil && out.Addon != nil {
+				arn = aws.ToString(out.Addon.AddonArn)
+			}
 			return n.String(), explainCreate(err, d.create)
 		},
-	}
+	}, func(m *memory) { m.ARN = arn }
 }
 
 // createAgain recovers from CREATE_FAILED. Deleting first could take the cluster's DNS or

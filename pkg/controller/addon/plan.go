@@ -103,7 +103,7 @@ func (d *decision) planCreation(want *desired) {
 	c := d.resolveCourse(want, want.AddonName, "")
 	d.findOffer(want, "", c)
 	d.planCreate(name{cluster: want.cluster.Value(), addon: want.AddonName}, want, c.next)
-	d.memory.Attempt = d.next
+	d.memory.FirstRequest, d.memory.Marketplace = d.next.Request, want.versions.marketplace
 }
 
 // planCreate waits for all that the spec asks for, so that the add-on never runs with less.

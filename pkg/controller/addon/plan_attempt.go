@@ -78,6 +78,9 @@ func (d *decision) planCreateAgain(want *desired, have *observed, c course, now 
 	if len(d.changes) == 0 {
 		d.changes = []string{"resolveConflictsOnCreate"}
 	}
+	if first := d.memory.FirstRequest; first != "" {
+		d.memory.Attempt, d.memory.FirstRequest = attempt{Request: first, Count: 1}, ""
+	}
 	d.memory.Attempt.fail(now)
 	d.planCreate(name{cluster: have.ClusterName, addon: have.AddonName}, want, c.next)
 	if d.create != nil && !d.mayRetry(eksv1alpha1.ReasonCreateFailed, trouble(have, nil), "resolveConflictsOnCreate", now) {

@@ -98,7 +98,7 @@ func TestPlanAfterFailedCreate(t *testing.T) {
 	cases := map[string]planCase{
 		"Failed":  {"The same create waits.", func(*input) {}, verdict{Holds: "CreateFailed", Pending: mode, Recheck: 5 * time.Minute}, ""},
 		"Due":     {"It is created again, or else updated, and never deleted.", func(in *input) { in.after(5 * time.Minute) }, verdict{Pending: mode}, create},
-		"GivenUp": {"There is no fourth retry.", func(in *input) { in.memory.Attempt.Count = 4 }, verdict{Holds: "CreateFailed", Pending: mode}, ""},
+		"GivenUp": {"There is no fourth retry.", func(in *input) { in.after(0); in.memory.Attempt.Count = 4 }, verdict{Holds: "CreateFailed", Pending: mode}, ""},
 		"Adopted": {"Another's failed create is tried at once.", func(in *input) { in.memory = memory{} }, verdict{Pending: mode}, create},
 		"OtherMode": {"An edit is tried at once.", func(in *input) { in.want.ResolveConflictsOnCreate = "OVERWRITE" },
 			verdict{Pending: mode}, "create prod:vpc-cni OVERWRITE version=v1.1.0 update OVERWRITE version=v1.1.0"},

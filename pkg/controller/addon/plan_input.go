@@ -83,7 +83,11 @@ type memory struct {
 	ARN     string `json:"arn,omitempty"`
 	Adopted bool   `json:"adopted,omitempty"`
 
-	// Attempt is the last create or update, until AWS has been seen to match it.
+	// FirstRequest is the request that created the add-on. It becomes an Attempt only if that
+	// fails, so that success needs no write.
+	FirstRequest string `json:"firstRequest,omitempty"`
+
+	// Attempt is the last update or further create, until AWS has been seen to match it.
 	Attempt attempt `json:"attempt,omitzero"`
 
 	// Update is the last update that the provider started.

@@ -143,10 +143,24 @@ func TestPlanCreation(t *testing.T) {
 			in := settled()
 			in.have = nil
 			d := tc.check(t, in, "")
-			if m := d.memory; m.ARN != "" || (m.Attempt.Count == 1) != (tc.sends != "") {
-				t.Errorf("want the old add-on forgotten, and a first attempt only with a create; got %+v", m)
+			if m := d.memory; m.ARN != "" || (m.FirstRequest != "") != (tc.sends != "") {
+				t.Errorf("want the old add-on forgotten, and a first request only with a create; got %+v", m)
 			}
 		})
+	}
+}
+
+func TestCreateThatSucceedsLeavesMemoryAsItIs(t *testing.T) {
+	for _, marketplace := range []bool{false, true} {
+		in := settled()
+		in.want.versions.marketplace = marketplace
+		in.memory = plan(in.want, nil, memory{}, in.now).memory
+		in.memory.ARN = in.have.ARN
+		for _, in.have.Status = range []string{"CREATING", "ACTIVE"} {
+			if diff := cmp.Diff(in.memory, in.plan().memory); diff != "" {
+				t.Errorf("%s, Marketplace %v: -before, +after:\n%s", in.have.Status, marketplace, diff)
+			}
+		}
 	}
 }
 

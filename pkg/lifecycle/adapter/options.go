@@ -67,7 +67,21 @@ func New[T Object[T]](mgr manager.Manager, o Options[T]) *Adapter[T] {
 
 // Policies returns an object's management policies as the runtime is to judge them.
 func Policies(mg resource.Managed) managed.ManagementPoliciesChecker {
-	return managed.NewManagementPoliciesResolver(true, effectivePolicies(mg), managed.WithSupportedManagementPolicies(supported))
+	policies := effectivePolicies(mg)
+	if slices.Equal(policies, all) {
+		return allAllowed
+	}
+	return newChecker(policies)
+}
+
+// Nearly every object has these policies, and a checker is dear to make.
+var (
+	all        = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
+	allAllowed = newChecker(all)
+)
+
+func newChecker(policies xpv2.ManagementPolicies) managed.ManagementPoliciesChecker {
+	return managed.NewManagementPoliciesResolver(true, policies, managed.WithSupportedManagementPolicies(supported))
 }
 
 // effectivePolicies takes Delete away under deletionPolicy Orphan, which the runtime ignores

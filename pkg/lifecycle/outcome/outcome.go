@@ -55,8 +55,8 @@ type Outcome struct {
 	Busy, Dead bool
 	Recheck    time.Duration
 
-	// Wrote means that AWS accepted a write.
-	Wrote bool
+	// Wrote means that AWS accepted a write, and Created that this made the resource.
+	Wrote, Created bool
 
 	// Fresh means that the pass shared no read.
 	Fresh bool

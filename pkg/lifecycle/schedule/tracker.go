@@ -11,6 +11,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
+// longestLag is how long a cache is waited for. After a restore of etcd it may never catch up.
+const longestLag = time.Minute
+
 // A Tracker keeps each object's State between passes. Its zero value is ready to use.
 type Tracker struct {
 	objects sync.Map // of types.NamespacedName to tracked
@@ -19,21 +22,42 @@ type Tracker struct {
 type tracked struct {
 	State
 	uid types.UID
-	// version is the resource version of the provider's last write.
-	version string
+	// version is the resource version in which the last pass left the object, generation
+	// is what it saw, and ended when it did.
+	version    string
+	generation int64
+	ended      time.Time
 }
 
-// Get returns an object's state, and whether the object lacks the provider's last
-// write, as one from the cache may.
-func (t *Tracker) Get(o client.Object) (state State, stale bool) {
+// A Freshness says what a pass can do with an object from the cache.
+type Freshness int
+
+const (
+	// Current means that it has the provider's last write.
+	Current Freshness = iota
+	// Lagging means that it has not, and that the pass can wait for the cache. An API server
+	// whose watches lag has no time for more reads.
+	Lagging
+	// Stale means that the pass must read it anew, as it was edited, or has lagged for a poll or longestLag.
+	Stale
+)
+
+// Get returns the state of an object from the cache, and how fresh that is.
+func (t *Tracker) Get(o client.Object, interval time.Duration, now time.Time) (State, Freshness) {
 	value, _ := t.objects.Load(client.ObjectKeyFromObject(o))
 	last, _ := value.(tracked)
 	if last.uid != o.GetUID() {
 		// A random start spreads the thorough polls of a fleet.
-		return State{polls: rand.IntN(thoroughEvery), phase: phaseOf(o.GetUID()), first: true}, false
+		return State{polls: rand.IntN(thoroughEvery), phase: phaseOf(o.GetUID()), first: true}, Current
 	}
-	order, err := resourceversion.CompareResourceVersion(o.GetResourceVersion(), last.version)
-	return last.State, err == nil && order < 0
+	switch order, err := resourceversion.CompareResourceVersion(o.GetResourceVersion(), last.version); {
+	case err != nil || order >= 0:
+		return last.State, Current
+	case o.GetGeneration() == last.generation && now.Sub(last.ended) < min(interval, longestLag):
+		return last.State, Lagging
+	default:
+		return last.State, Stale
+	}
 }
 
 // phaseOf is the same in every process, so that a restart puts off no poll.
@@ -42,8 +66,8 @@ func phaseOf(uid types.UID) time.Duration {
 }
 
 // Set records the state that a pass leaves, and the version in which it leaves the object.
-func (t *Tracker) Set(o client.Object, state State, version string) {
-	t.objects.Store(client.ObjectKeyFromObject(o), tracked{State: state, uid: o.GetUID(), version: version})
+func (t *Tracker) Set(o client.Object, state State, version string, now time.Time) {
+	t.objects.Store(client.ObjectKeyFromObject(o), tracked{State: state, uid: o.GetUID(), version: version, generation: o.GetGeneration(), ended: now})
 }
 
 // Forget drops an object that is gone.
