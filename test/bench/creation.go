@@ -26,7 +26,7 @@ type creation struct {
 func (b *bench) createFleet(ctx context.Context) (c creation, _ error) {
 	progress("Creating %d resources with %s", b.size, b.program)
 	first, scrapeErr := b.scrape(ctx)
-	before, requestsErr := b.kubernetesRequests(ctx)
+	before, requestsErr := b.scrapeAPIServer(ctx)
 	b.emptyMemory = first.memory()
 	begin := time.Now()
 	group, groupCtx := errgroup.WithContext(ctx)
@@ -36,12 +36,13 @@ func (b *bench) createFleet(ctx context.Context) (c creation, _ error) {
 		return c, err
 	}
 	last, scrapeErr := b.scrape(ctx)
-	after, requestsErr := b.kubernetesRequests(ctx)
+	after, requestsErr := b.scrapeAPIServer(ctx)
 	took, err := b.lastReady(ctx, begin)
 	size := float64(b.size)
 	// The apply is not the provider's request.
-	c = creation{took: took, cpu: time.Duration((last.cpu() - first.cpu()) / size * float64(time.Second)), requests: (after-before)/size - 1}
-	progress("That took %v, and for each %v of CPU and %.1f requests. Calls: %v", c.took, c.cpu, c.requests, b.AWS.Counts(awssim.Filter{}))
+	c = creation{took: took, cpu: time.Duration((last.cpu() - first.cpu()) / size * float64(time.Second)), requests: (after.requests()-before.requests())/size - 1}
+	progress("That took %v, and for each %v of CPU, %.1f requests and %.0f ms of the API server's CPU. Calls: %v",
+		c.took, c.cpu, c.requests, 1000*(after.cpu()-before.cpu())/size, b.AWS.Counts(awssim.Filter{}))
 	return c, errors.Join(scrapeErr, requestsErr, err)
 }
 

@@ -55,13 +55,16 @@ func (b *bench) memoryTarget() float64 {
 	return 85
 }
 
-// kubernetesRequests counts those for the kinds that the provider uses, watches aside.
-func (b *bench) kubernetesRequests(ctx context.Context) (float64, error) {
-	page, err := parseMetrics(b.Plane.Kubectl(ctx, nil, "get", "--raw=/metrics"))
-	return page.sum("apiserver_request_total", func(labels map[string]string) bool {
+func (b *bench) scrapeAPIServer(ctx context.Context) (metrics, error) {
+	return parseMetrics(b.Plane.Kubectl(ctx, nil, "get", "--raw=/metrics"))
+}
+
+// requests counts the API server's for the kinds that the provider uses, watches aside.
+func (m metrics) requests() float64 {
+	return m.sum("apiserver_request_total", func(labels map[string]string) bool {
 		used := strings.HasSuffix(labels["group"], ".io") && !strings.HasSuffix(labels["group"], ".k8s.io") || labels["resource"] == "secrets" || labels["resource"] == "events"
 		return used && labels["verb"] != "WATCH"
-	}), err
+	})
 }
 
 func (b *bench) measureIdle(ctx context.Context) error {
@@ -70,7 +73,7 @@ func (b *bench) measureIdle(ctx context.Context) error {
 	if _, _, err := b.idle(ctx, 2); err != nil {
 		return err
 	}
-	before, beforeErr := b.kubernetesRequests(ctx)
+	before, beforeErr := b.scrapeAPIServer(ctx)
 	b.AWS.ResetCalls()
 	begin := time.Now()
 	cpu, memory, idleErr := b.idle(ctx, idlePolls)
@@ -80,19 +83,19 @@ func (b *bench) measureIdle(ctx context.Context) error {
 	}
 	attachment, certificate, addon := perKind(awssim.EC2), perKind(awssim.ACM), perKind(awssim.EKS)
 	b.idleCalls = float64(b.size*b.AWS.Count(awssim.Filter{})) / polls
-	after, afterErr := b.kubernetesRequests(ctx)
+	after, afterErr := b.scrapeAPIServer(ctx)
 	if err := errors.Join(beforeErr, idleErr, afterErr); err != nil {
 		return err
 	}
 	// A metric that is not served sums to zero, which would meet any target.
-	if before == 0 || cpu == 0 || memory == 0 {
-		return fmt.Errorf("a metric is missing: %v Kubernetes requests so far, %v s of CPU, %v MiB", before, cpu, memory)
+	if before.requests() == 0 || cpu == 0 || memory == 0 {
+		return fmt.Errorf("a metric is missing: %v Kubernetes requests so far, %v s of CPU, %v MiB", before.requests(), cpu, memory)
 	}
 	b.report("Idle AWS calls, attachment", attachment, 0.02, "")
 	b.report("Idle AWS calls, certificate", certificate, 0.25, "")
 	// Whole polls never fit the window exactly.
 	b.report("Idle AWS calls, add-on", math.Round(100*addon)/100, 1.05, "")
-	b.report("Idle Kubernetes requests", (after-before)/polls, 0, "")
+	b.report("Idle Kubernetes requests", (after.requests()-before.requests())/polls, 0, "")
 	b.report("Idle CPU", 1000*cpu/polls, 0.8, "ms")
 	b.report("Resident memory", memory, b.memoryTarget(), "MiB")
 	return nil

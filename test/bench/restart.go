@@ -20,6 +20,9 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/test/targets"
 )
 
+// podLimit is the memory limit of the manifests, in MiB.
+const podLimit = 512
+
 // A startLog notes when the last of the managed kinds' caches was full.
 type startLog struct{ full atomic.Pointer[time.Time] }
 
@@ -66,6 +69,12 @@ func (b *bench) measureRestart(ctx context.Context) error {
 		return err
 	}
 	b.report("Resident memory after a restart", b.restartedMemory, b.memoryTarget(), "MiB")
+	page, err := b.scrape(ctx)
+	if err != nil {
+		return err
+	}
+	// It never shrinks, and so shows the peak that listing all objects has caused.
+	b.report("Memory that Go took from the system in it", page.sum("go_memstats_sys_bytes", nil)/(1<<20), podLimit, "MiB")
 	return b.reportThrottles(ctx, "after a restart")
 }
 
