@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -35,7 +36,7 @@ func (r *reconciler[T, M]) newCluster(ctx context.Context, mgr manager.Manager) 
 	return cachedCluster{Resolver: r.References, cache: r.kube, newList: r.newList, index: index}, nil
 }
 
-func (c cachedCluster) Claimants(ctx context.Context, claim string) ([]identity.Claimant, error) {
+func (c cachedCluster) Claimants(ctx context.Context, _ metav1.Object, claim string) ([]identity.Claimant, error) {
 	if err := c.index(); err != nil {
 		return nil, fmt.Errorf("cannot index by UID: %w", err)
 	}

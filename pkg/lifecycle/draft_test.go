@@ -41,7 +41,7 @@ func TestDraftGivesWayToASavedStatus(t *testing.T) {
 	for _, step := range []struct{ stored, want, wantMirror string }{
 		{"intent", "drafted", "intent"},
 		{"intent", "drafted", "intent"},
-		{"another shard's", "another shard's", ""},
+		{"another's", "another's", ""},
 		{"intent", "intent", ""},
 	} {
 		mg := &eksv1alpha1.Addon{}

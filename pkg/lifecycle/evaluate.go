@@ -26,8 +26,9 @@ type Cluster interface {
 	Resolve(ctx context.Context, from metav1.Object, q reference.Query, wake func()) reference.Result
 
 	// Claimants returns the objects of the kind under evaluation that have a claim: a UID
-	// among their identity.Claims, or their identity.Binding.
-	Claimants(ctx context.Context, claim string) ([]identity.Claimant, error)
+	// among their identity.Claims, or their identity.Binding. The answer is no older than the
+	// object that asks.
+	Claimants(ctx context.Context, from metav1.Object, claim string) ([]identity.Claimant, error)
 }
 
 // A Decision is what a pass is to do, and to tell the user.
@@ -202,7 +203,7 @@ func (e evaluation[T, M]) readiness(main *identity.Resource) (d Decision[M]) {
 
 func (e evaluation[T, M]) identify(ctx context.Context, o identity.Object, at identity.Location) (identity.Permit, error) {
 	if binding := at.ForeignBinding(); binding != "" {
-		holders, err := e.cluster.Claimants(ctx, binding)
+		holders, err := e.cluster.Claimants(ctx, e.Object, binding)
 		if err != nil {
 			return identity.Permit{}, fmt.Errorf("cannot look up the owner of %s: %w", at.Name, err)
 		}
@@ -214,7 +215,7 @@ func (e evaluation[T, M]) identify(ctx context.Context, o identity.Object, at id
 	}
 	var owner *types.NamespacedName
 	if uid := at.Claimant(); uid != "" {
-		others, err := e.cluster.Claimants(ctx, uid)
+		others, err := e.cluster.Claimants(ctx, e.Object, uid)
 		if err != nil {
 			return identity.Permit{}, fmt.Errorf("cannot look up the owner of %s: %w", at.Name, err)
 		}

@@ -46,7 +46,9 @@ func (stage) Ask(context.Context) string { return "111122223333" }
 func (stage) Forget()                    {}
 func (stage) Ready() xpv2.Condition      { return xpv2.Condition{Type: xpv2.TypeReady, Reason: "Judged"} }
 
-func (stage) Claimants(context.Context, string) ([]identity.Claimant, error) { return nil, nil }
+func (stage) Claimants(context.Context, metav1.Object, string) ([]identity.Claimant, error) {
+	return nil, nil
+}
 
 func (stage) ParseName(_ context.Context, name, _ string, _ *References) identity.Name {
 	return identity.Name{ID: name}

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -16,6 +18,9 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/salvage"
 )
+
+// fleetWait is how long a pass waits for the watch of the whole kind, its first listing included.
+const fleetWait = 30 * time.Second
 
 // A fleetCluster is the Cluster of a shard, whose cache lacks the owners in other shards.
 // It watches the whole kind once it is first asked for one, and keeps little of each object.
@@ -60,10 +65,12 @@ func (k Kind[T, M]) memberOf(o runtime.Object) runtime.Object {
 	return member
 }
 
-func (c fleetCluster) Claimants(ctx context.Context, claim string) ([]identity.Claimant, error) {
+func (c fleetCluster) Claimants(ctx context.Context, from metav1.Object, claim string) ([]identity.Claimant, error) {
 	c.start()
-	if !toolscache.WaitForCacheSync(ctx.Done(), c.informer.HasSynced) {
-		return nil, errors.New("the objects of the other shards have not been listed yet")
+	ctx, cancel := context.WithTimeout(ctx, fleetWait)
+	defer cancel()
+	if !toolscache.WaitForCacheSync(ctx.Done(), c.informer.HasSynced, func() bool { return c.hasSeen(from) }) {
+		return nil, errors.New("the watch of the other shards' objects has not caught up")
 	}
 	members, err := c.informer.GetIndexer().ByIndex(claimIndex, claim)
 	claimants := make([]identity.Claimant, len(members))
@@ -71,4 +78,16 @@ func (c fleetCluster) Claimants(ctx context.Context, claim string) ([]identity.C
 		claimants[i] = member.(*fleetMember).claimant //nolint:forcetypeassert // The transform makes nothing else.
 	}
 	return claimants, err
+}
+
+// hasSeen reports whether the watch has got as far as an object's version, and so has every
+// owner that was there before it. One that it lacked would be taken for another cluster's.
+func (c fleetCluster) hasSeen(o metav1.Object) bool {
+	item, _, _ := c.informer.GetStore().Get(o) // An object always has a key.
+	member, ok := item.(*fleetMember)
+	if !ok {
+		return false
+	}
+	order, err := resourceversion.CompareResourceVersion(member.ResourceVersion, o.GetResourceVersion())
+	return err != nil || order >= 0
 }

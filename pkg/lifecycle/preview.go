@@ -10,6 +10,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -151,7 +152,7 @@ type listedCluster struct {
 	err       error
 }
 
-func (c *listedCluster) Claimants(ctx context.Context, claim string) ([]identity.Claimant, error) {
+func (c *listedCluster) Claimants(ctx context.Context, _ metav1.Object, claim string) ([]identity.Claimant, error) {
 	c.once.Do(func() {
 		if err := c.kube.List(ctx, c.list); err != nil {
 			c.err = fmt.Errorf("cannot list all namespaces: %w", err)

@@ -12,6 +12,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
@@ -109,7 +110,10 @@ func (r *reconciler[T, M]) get(ctx context.Context, key types.NamespacedName) (m
 		err = errLagging
 	case schedule.Stale:
 		mg = r.newObject()
-		err = r.live.Get(ctx, key, mg)
+		if err = r.live.Get(ctx, key, mg); err == nil && r.Shard != nil && !r.Shard.Matches(labels.Set(mg.GetLabels())) {
+			// It has left, as the cache is yet to show.
+			err = errLagging
+		}
 	}
 	mg.GetObjectKind().SetGroupVersionKind(r.kind.GroupVersionKind)
 	return mg, state, err
@@ -147,7 +151,8 @@ func (r *reconciler[T, M]) pass(ctx context.Context, stored *store[T], p Pass[T]
 		return ended, err
 	}
 	report.Status.Memory = identity.Mirror(stored.object)
-	if err == nil && mayDraft(stored.object.GetManagedStatus(), ended, report) {
+	// A shard keeps no draft, since the next pass may be another's.
+	if err == nil && r.Shard == nil && mayDraft(stored.object.GetManagedStatus(), ended, report) {
 		r.drafts.keep(mg.GetUID(), draft{status: report.Status, mirror: stored.storedMirror()})
 		return ended, nil
 	}

@@ -58,7 +58,7 @@ func (e evaluation[T, M]) surveyRelatives(ctx context.Context, r identity.Record
 		},
 		Find: func(ctx context.Context, s identity.Search) (string, error) { return e.external.Find(ctx, s, nil) },
 		IsHere: func(ctx context.Context, uid string) (bool, error) {
-			claimants, err := e.cluster.Claimants(ctx, uid)
+			claimants, err := e.cluster.Claimants(ctx, e.Object, uid)
 			return slices.ContainsFunc(claimants, func(c identity.Claimant) bool { return string(c.UID) == uid }), err
 		},
 	}, r, e.Now)

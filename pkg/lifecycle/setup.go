@@ -29,6 +29,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/adapter"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/schedule"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/secrets"
@@ -166,15 +167,15 @@ func editedByOthers(e kubeevent.UpdateEvent) bool {
 // listing what those refer to.
 const resumeEvery = 5 * time.Millisecond
 
-// resume queues the objects that were there at the start, and lets others through. An edit
-// from before the start goes ahead of the objects that have not changed.
+// resume queues the objects that were there at the start, and lets others through. One that
+// was edited or replaced before the start goes ahead of those that have not changed.
 func (r *reconciler[T, M]) resume(e kubeevent.CreateEvent) bool {
 	mg, ok := e.Object.(T)
 	if !ok || !e.IsInInitialList {
 		return true
 	}
 	var turn priorityqueue.AddOpts
-	if mg.GetManagedStatus().ObservedGeneration == mg.GetGeneration() {
+	if _, replaced := identity.Restored(mg); !replaced && !schedule.Edited(mg) {
 		turn = priorityqueue.AddOpts{After: time.Duration(r.resumed.Add(1)) * resumeEvery % r.Poll, Priority: new(handler.LowPriority)}
 	}
 	r.queue.AddWithOpts(turn, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(mg)})

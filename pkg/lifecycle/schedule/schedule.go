@@ -91,14 +91,13 @@ type State struct {
 
 // Poll returns how the next pass over an object is to read.
 func (s State) Poll(mg v1alpha1.Managed, interval time.Duration, now time.Time) Poll {
-	status := mg.GetManagedStatus()
-	if token, _ := meta.GetReconcileRequest(mg); status.ObservedGeneration != mg.GetGeneration() || token != "" && token != status.LastHandledReconcileAt {
+	if Edited(mg) {
 		return Poll{}
 	}
 	if s.unconfirmed || meta.WasDeleted(mg) {
 		return Poll{Retry: s.failures > 0}
 	}
-	if s.first && settled(status) {
+	if s.first && settled(mg.GetManagedStatus()) {
 		return Poll{Routine: true, Resumed: true, Interval: interval}
 	}
 	busy := !s.busySince.IsZero()
@@ -106,6 +105,13 @@ func (s State) Poll(mg v1alpha1.Managed, interval time.Duration, now time.Time) 
 		interval = min(interval, s.busyPoll(now))
 	}
 	return Poll{Routine: true, Retry: s.failures > 0, Busy: busy, Tenth: s.polls%thoroughEvery == 0, Interval: interval}
+}
+
+// Edited reports whether an object has a spec or a reconcile request that no pass has seen.
+func Edited(mg v1alpha1.Managed) bool {
+	status := mg.GetManagedStatus()
+	token, _ := meta.GetReconcileRequest(mg)
+	return status.ObservedGeneration != mg.GetGeneration() || token != "" && token != status.LastHandledReconcileAt
 }
 
 func settled(status *v1alpha1.ManagedStatus) bool {

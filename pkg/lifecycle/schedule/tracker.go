@@ -11,8 +11,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// longestLag is how long a cache is waited for. After a restore of etcd it may never catch up.
-const longestLag = time.Minute
+// longestLag is how long a cache is waited for. The object may have been replaced meanwhile,
+// and after a restore of etcd the cache may never catch up.
+const longestLag = 10 * time.Second
 
 // A Tracker keeps each object's State between passes. Its zero value is ready to use.
 type Tracker struct {
