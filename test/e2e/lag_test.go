@@ -117,8 +117,13 @@ func TestOwnerThatAShardIsYetToSeeIsAnOwner(t *testing.T) {
 	owner.WaitFor(xpv2.TypeReady, corev1.ConditionTrue, "")
 	second := w.apply("metadata: {name: second}", inShard("b"), externalNamePatch(owner.ExternalName()), forProvider("tags: {team: b}"))
 	w.Config.Wait(func(live *v1alpha1.ClusterProviderConfig) error { return equal("users", 3, live.GetUsers()) })
-	w.awaitReconciles(10)
-	expectEqual(t, "calls that tag", 0, w.AWS.Count(awssim.Filter{Operation: w.tag}))
+	tagged, enough := func() bool { return w.AWS.Count(awssim.Filter{Operation: w.tag}) > 0 }, w.Reconciles(w.name)+10
+	w.Eventually(func() error {
+		return equal("ten more polls of the owner", true, w.Reconciles(w.name) >= enough || tagged())
+	})
+	if tagged() {
+		t.Fatal("the second object has taken the resource over")
+	}
 
 	catchUp()
 	w.expectSteadyFailure(second, v1alpha1.ReasonOwnedByAnother, owner.Name())
