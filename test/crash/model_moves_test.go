@@ -48,6 +48,7 @@ const shardedOpening = 0
 // openings take an owner a, and a vacant b, to where chance alone would seldom lead a short game.
 var openings = []func(g *game, a, b *seat){
 	shardedOpening: func(g *game, a, b *seat) {
+		g.renewAcrossShards(a, "second", "both", "first")
 		g.step(func() { g.relabel(a, "second"); g.apply(a) })
 		g.step(func() { g.copyName(b, a.atRest, allPolicies); g.relabel(b, "first") })
 		g.step(func() { g.wait(10 * time.Minute) })

@@ -92,6 +92,7 @@ type seat struct {
 	keys    map[string]awssim.Credentials
 	account string
 	typos   []string
+	config  *harness.Object[*v1alpha1.ClusterProviderConfig]
 
 	object *object
 	// externalName is the manifest's.
@@ -162,7 +163,7 @@ func newGame(t *testing.T, kind string, random *rand.Rand, sharded bool) *game {
 			s.keys[account] = w.AWS.AddKey(account, awssim.Credentials{})
 		}
 		g.setKeys(s, accounts[0])
-		harness.Apply(w, w.ClusterConfig(w.Name(s.name), s.name))
+		s.config = harness.Apply(w, w.ClusterConfig(w.Name(s.name), s.name))
 	}
 	g.recordInventory()
 	w.AWS.AddHook(awssim.Hook{Before: g.recordWrite})
@@ -380,7 +381,7 @@ func (g *game) play(opening func(g *game, a, b *seat)) {
 }
 
 // finish shows that no hold is for ever: with its keys and name back, an owner deletes its
-// resource, and without Delete any object goes.
+// resource though its config was deleted first, and without Delete any object goes.
 func (g *game) finish() {
 	var owners []string
 	g.step(func() {
@@ -390,9 +391,15 @@ func (g *game) finish() {
 				g.setKeys(s, at.account)
 				g.setName(s, at.id)
 				g.setPolicies(s, allPolicies)
+				g.deleteConfig(s)
 			}
 		}
 	})
+	for _, s := range g.occupied() {
+		if slices.Contains(owners, s.state().uid) {
+			g.expectConfigKept(s)
+		}
+	}
 	g.step(func() {
 		for _, s := range g.occupied() {
 			if s.editable() {
