@@ -7,13 +7,14 @@ FUZZTIME ?= 30s
 RESOURCES ?= 1000
 LINTERS := $(WORK)/linters/bin
 
-# The first release, from which every later one must be able to take over.
+# The releases, from each of which today's code must be able to take over: 0.1.0 and 0.2.0.
 FIRST_RELEASE := 9162d1bf4767457b4969cf7225a5e0a5bc252125
+RELEASES := $(FIRST_RELEASE) 8568c87072ade1c439e628ed0f7bbb8aba7defff
 FIRST_RELEASE_DIR := $(WORK)/releases/$(FIRST_RELEASE)
 
 .PHONY: test-upgrade
-test-upgrade: $(FIRST_RELEASE_DIR)/provider control-plane ## Upgrade a running fleet from the first release.
-	go test -tags upgrade -count 1 -timeout 30m ./test/upgrade $(TESTFLAGS) -release $(FIRST_RELEASE_DIR)
+test-upgrade: $(RELEASES:%=$(WORK)/releases/%/provider) control-plane ## Upgrade a running fleet from each release.
+	go test -tags upgrade -count 1 -timeout 30m ./test/upgrade $(TESTFLAGS) $(RELEASES:%=-release $(WORK)/releases/%)
 
 # Built as the tests build today's binary, so that the two share compiled dependencies.
 $(WORK)/releases/%/provider:

@@ -12,6 +12,10 @@ const (
 	// outlive status, as JSON.
 	AnnotationKeyMemory = "steady.crossplane.io/memory"
 
+	// AnnotationKeyTakeOverFrom lets an object take a resource over from an owner that is
+	// not in this cluster. Its value is the resource's current TagKeyUID tag.
+	AnnotationKeyTakeOverFrom = "steady.crossplane.io/take-over-from"
+
 	// TagKeyUID is the AWS tag that names the object which manages a resource.
 	TagKeyUID = "steady.crossplane.io/uid"
 
@@ -90,6 +94,12 @@ type Tags map[string]string
 type ManagedStatus struct {
 	xpv2.ManagedResourceStatus `json:",inline"`
 
+	// Whether the resource in atProvider is this object's: Owner if it is, None if it is
+	// another's or is only observed, and OtherAccount for an attachment of another
+	// account's VPC.
+	// +optional
+	Ownership Ownership `json:"ownership,omitempty"`
+
 	// The fields in which AWS differs from the spec, under every management
 	// policy. A resource that does not exist yet shows as spec.forProvider.
 	// +optional
@@ -116,6 +126,19 @@ type ManagedStatus struct {
 	// +optional
 	Memory string `json:"memory,omitempty"`
 }
+
+// Ownership says whether an object owns the resource that its status shows.
+type Ownership string
+
+// The values of Ownership.
+const (
+	// OwnershipOwner means that the object owns the resource.
+	OwnershipOwner Ownership = "Owner"
+	// OwnershipNone means that the resource is another's, or that the object only observes it.
+	OwnershipNone Ownership = "None"
+	// OwnershipOtherAccount means that the resource belongs to another AWS account.
+	OwnershipOtherAccount Ownership = "OtherAccount"
+)
 
 // A Warning is something that deserves attention.
 type Warning struct {

@@ -8,5 +8,6 @@ images:
     newTag: v0.1.0
 resources:
   - ../../package
+  - admission.yaml
   - deployment.yaml
   - rbac.yaml

@@ -886,6 +886,12 @@ spec:
                   it can not recover from without human intervention.
                 format: int64
                 type: integer
+              ownership:
+                description: |-
+                  Whether the resource in atProvider is this object's: Owner if it is, None if it is
+                  another's or is only observed, and OtherAccount for an attachment of another
+                  account's VPC.
+                type: string
               pendingChanges:
                 description: |-
                   The fields in which AWS differs from the spec, under every management

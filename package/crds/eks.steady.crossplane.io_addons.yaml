@@ -404,7 +404,9 @@ spec:
                   preserve:
                     description: |-
                       Whether deleting the add-on leaves its software running in the cluster.
-                      Default: true for an add-on that was adopted, false for one that was created.
+                      The default is false only if this object installed the software: it created the
+                      add-on without OVERWRITE, that succeeded, and the add-on is not coredns,
+                      kube-proxy or vpc-cni, which EKS installs itself. Otherwise the default is true.
                     type: boolean
                   region:
                     description: The AWS region, such as us-east-1. It cannot be changed.
@@ -984,6 +986,12 @@ spec:
                   it can not recover from without human intervention.
                 format: int64
                 type: integer
+              ownership:
+                description: |-
+                  Whether the resource in atProvider is this object's: Owner if it is, None if it is
+                  another's or is only observed, and OtherAccount for an attachment of another
+                  account's VPC.
+                type: string
               pendingChanges:
                 description: |-
                   The fields in which AWS differs from the spec, under every management

@@ -2,34 +2,19 @@ package lifecycle
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/salvage"
 )
-
-// A Cluster is what an evaluation asks of Kubernetes. It only reads.
-type Cluster interface {
-	Resolve(ctx context.Context, from metav1.Object, q reference.Query, wake func()) reference.Result
-
-	// Claimants returns the objects of the kind under evaluation that have a claim: a UID
-	// among their identity.Claims, or their identity.Binding. The answer is no older than the
-	// object that asks.
-	Claimants(ctx context.Context, from metav1.Object, claim string) ([]identity.Claimant, error)
-}
 
 // A Decision is what a pass is to do, and to tell the user.
 type Decision[M any] struct {
@@ -52,9 +37,16 @@ type Decision[M any] struct {
 	// Release means that an object which is being deleted leaves nothing to wait for.
 	Release bool
 
-	// Creates means that the one write creates the resource, and Promoted that the object
-	// is now bound to its successor.
-	Creates, Promoted bool
+	// Creates means that the one write creates the resource, Promoted that the object is now
+	// bound to its successor, and Adopted that it has just gained a resource that existed.
+	Creates, Promoted, Adopted bool
+
+	// Unpublished means that the connection Secret is to stay as it is, since the resource in
+	// status may be the wrong one, or the Secret may still be its owner's.
+	Unpublished bool
+
+	// Donor and Heir are as in an identity.Permit.
+	Donor, Heir *identity.Peer
 
 	// Afresh is as in a Plan.
 	Afresh bool
@@ -92,7 +84,7 @@ func Evaluate[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 	if err != nil {
 		return Decision[M]{}, err
 	}
-	object, refs := e.describe(ctx, memory), e.references(memory.Pins)
+	object, refs := e.describe(ctx), e.references(memory.Pins)
 	at, main, err := e.locate(ctx, object, memory, refs)
 	if err != nil {
 		return e.readiness(main), err
@@ -106,17 +98,16 @@ func Evaluate[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 		return Decision[M]{}, permit.Hold
 	}
 
-	d := Decision[M]{Location: at, Memory: identity.Memory[M]{Record: permit.Record, Kind: memory.Kind}}
-	if at.Adopted || permit.Afresh {
-		d.Memory, refs = identity.Memory[M]{Record: permit.Record}, e.references(permit.Record.Pins)
+	d := e.begin(object, at, permit, memory.Kind)
+	if at.NewlyBound {
+		refs = e.references(nil)
 	}
-	d.Memory.RetryToken = object.RetryToken
 	var unread error
+	survey := identity.Survey{Relatives: d.Memory.Relatives}
 	if at.BoundElsewhere == "" {
-		var survey identity.Survey
-		survey, unread = e.surveyRelatives(ctx, d.Memory.Record)
-		d.Memory.Relatives, d.liveRelatives = survey.Relatives, survey.Live
+		survey, unread = e.surveyRelatives(ctx, object, d.Memory.Record)
 	}
+	d.Memory.Relatives, d.liveRelatives = survey.Relatives, survey.Live
 	if object.Deleting {
 		d = e.planDeletion(d, permit)
 	} else if d, err = e.plan(ctx, d, permit, refs); err != nil {
@@ -127,12 +118,32 @@ func Evaluate[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 	} else if unread != nil {
 		return e.readiness(&at.Resource), unread
 	}
+	if survey.Hold != nil {
+		d.Holds = append(d.Holds, *survey.Hold)
+	}
 	if len(d.Writes) == 0 {
 		d.Holds = append(d.Holds, e.lostAnswer(d.Memory.PendingCreate)...)
 	}
 	d.Busy = d.Busy || permit.Waiting
 	d.RecheckIn(permit.Recheck)
 	return warnOfIdentity(d), nil
+}
+
+// begin returns the part of a decision that follows from the identity rule alone.
+func (e evaluation[T, M]) begin(o identity.Object, at identity.Location, permit identity.Permit, remembered M) Decision[M] {
+	d := Decision[M]{Location: at, Memory: identity.Memory[M]{Record: permit.Record, Kind: remembered}, Donor: permit.Donor, Heir: permit.Heir}
+	d.Memory.RetryToken = o.RetryToken
+	d.Adopted = at.IsBound() && !at.Record.HasOwn() && permit.Record.HasOwn()
+	d.Unpublished = at.Presence == identity.Live && (!at.IsBound() || permit.Record.Match == identity.NeverMatched || o.MayUpdate && !permit.Update)
+	// Until now another owner has served the requests in the spec, such as those for a renewal.
+	// Restored memory is that owner's own record of them.
+	if at.NewlyBound || d.Adopted && !at.Record.IsRestored() {
+		d.Memory.Kind = *new(M)
+	}
+	if o.ExternalName == "" && !permit.Record.KeepsName() {
+		d.Location.ExternalName = ""
+	}
+	return d
 }
 
 func (e evaluation[T, M]) load() (identity.Memory[M], error) {
@@ -148,25 +159,26 @@ func (e evaluation[T, M]) load() (identity.Memory[M], error) {
 func (e evaluation[T, M]) history() retry.History { return e.Object.GetManagedStatus().Writes }
 
 // describe returns the object in the terms of package identity.
-func (e evaluation[T, M]) describe(ctx context.Context, m identity.Memory[M]) identity.Object {
+func (e evaluation[T, M]) describe(ctx context.Context) identity.Object {
+	self := e.kind.peerOf(e.Object)
 	// Before there is a resource there is no ARN, and so no account.
-	observed, _ := arn.Parse(e.kind.ObservedARN(e.Object))
-	o := identity.Object{
-		Kind: e.kind.GroupVersionKind.Kind, Region: e.AWS.Region, Account: e.AWS.Account.ID(ctx),
-		ExternalName: meta.GetExternalName(e.Object), ObservedID: e.Object.GetObservedID(), ObservedAccount: observed.AccountID,
-		RetryToken: e.RetryToken(), Deleting: meta.WasDeleted(e.Object),
-		DryRun: !e.policy.ShouldCreate() && !e.policy.ShouldUpdate() && !e.policy.ShouldDelete(),
+	observed, _ := arn.Parse(self.Resource)
+	deletion, tagging := e.history().Last(e.kind.DeleteOperation), e.history().Last(e.ownTagKey())
+	return identity.Object{
+		NamespacedName: self.NamespacedName, Kind: e.kind.GroupVersionKind.Kind, KubectlName: e.kind.KubectlName,
+		Region: e.AWS.Region, Config: self.Config, Account: e.AWS.Account.ID(ctx), Credentials: e.AWS.ID,
+		ExternalName: meta.GetExternalName(e.Object), TakeOverFrom: e.Object.GetAnnotations()[v1alpha1.AnnotationKeyTakeOverFrom],
+		ObservedID: e.Object.GetObservedID(), ObservedAccount: observed.AccountID, Owned: self.Owned(), RetryToken: e.RetryToken(),
+		MayUpdate: self.MayUpdate, MayDelete: self.MayDelete, DryRun: !e.policy.ShouldCreate() && !self.MayUpdate && !self.MayDelete,
+		JustTagged: retry.Succeeded(tagging) && e.Now.Sub(tagging.Time.Time) < retry.StaleWindow,
+		Deleting:   self.Deleting, DeleteAccepted: self.Deleting && retry.Succeeded(deletion),
 	}
-	o.DeleteAccepted = o.Deleting && !slices.ContainsFunc(e.external.PlanDeletion(m).Actions, func(a Action[M]) bool {
-		last := e.history().Last(a.Operation)
-		return last == nil || last.Result != v1alpha1.WriteAccepted
-	})
-	return o
 }
 
 // locate also returns what AWS has said of the resource that status shows, if anything.
 func (e evaluation[T, M]) locate(ctx context.Context, o identity.Object, m identity.Memory[M], refs *References) (identity.Location, *identity.Resource, error) {
 	var main *identity.Resource
+	storedARN := e.kind.ObservedARN(e.Object)
 	at, err := identity.Locate(ctx, identity.Lookup{
 		Visibility: e.kind.Visibility,
 		Account:    e.AWS.Account.Ask,
@@ -175,16 +187,34 @@ func (e evaluation[T, M]) locate(ctx context.Context, o identity.Object, m ident
 		},
 		Read: func(ctx context.Context, name identity.Name) (identity.Resource, error) {
 			resource, err := e.external.Read(ctx, name, m.Kind)
+			if resource.ARN = e.kind.ObservedARN(e.Object); resource.ARN != storedARN {
+				// Status shows the resource from here on, even if a later step fails.
+				e.Object.GetManagedStatus().Ownership = v1alpha1.OwnershipNone
+			}
 			if name.ID == o.ObservedID && (err == nil || resource.Ready.Type != "") {
 				main = &resource
 			}
 			return resource, err
 		},
+		Inspect: e.inspect,
 		Find: func(ctx context.Context, s identity.Search) (string, error) {
 			return e.external.Find(ctx, s, refs)
 		},
 	}, o, m.Record, e.Now)
 	return at, main, err
+}
+
+// inspect reads a resource into a copy of the object, so that status does not show it.
+func (e evaluation[T, M]) inspect(ctx context.Context, name identity.Name) (identity.Presence, identity.Comparison, error) {
+	scratch := e.Pass
+	scratch.Object = e.Object.DeepCopyObject().(T) //nolint:forcetypeassert // A copy has the type of its original.
+	external := e.kind.NewExternal(scratch)
+	resource, err := external.Read(ctx, name, *new(M))
+	if err != nil || resource.Presence != identity.Live {
+		return resource.Presence, identity.Comparison{}, err
+	}
+	comparison, err := external.Compare(ctx, e.referencesToCompare(false))
+	return identity.Live, comparison, err
 }
 
 // readiness is all that a pass decides if it fails: Ready follows the main read.
@@ -201,36 +231,33 @@ func (e evaluation[T, M]) readiness(main *identity.Resource) (d Decision[M]) {
 	return d
 }
 
+// identify gathers the evidence for the identity rule, and shows the result in status.
 func (e evaluation[T, M]) identify(ctx context.Context, o identity.Object, at identity.Location) (identity.Permit, error) {
-	if binding := at.ForeignBinding(); binding != "" {
-		holders, err := e.cluster.Claimants(ctx, e.Object, binding)
+	if at.NeedsComparison(o) {
+		comparison, err := e.external.Compare(ctx, e.referencesToCompare(at.Record.Match == ""))
 		if err != nil {
-			return identity.Permit{}, fmt.Errorf("cannot look up the owner of %s: %w", at.Name, err)
+			return identity.Permit{}, err
 		}
-		for _, holder := range holders {
-			if holder.UID != e.Object.GetUID() {
-				at.Holder = max(at.Holder, string(holder.UID))
-			}
-		}
+		at = at.Compared(comparison, o)
 	}
-	var owner *types.NamespacedName
-	if uid := at.Claimant(); uid != "" {
-		others, err := e.cluster.Claimants(ctx, e.Object, uid)
-		if err != nil {
-			return identity.Permit{}, fmt.Errorf("cannot look up the owner of %s: %w", at.Name, err)
-		}
-		owner = identity.OwnerAmong(others, at)
+	peers, err := e.findPeers(ctx, o, at)
+	if err != nil {
+		return identity.Permit{}, err
 	}
-	return identity.Judge(o, at, owner, e.Now), nil
+	permit := identity.Judge(o, at, peers, e.Now)
+	if at.Presence == identity.Live {
+		e.Object.GetManagedStatus().Ownership = permit.Ownership
+	}
+	return permit, nil
 }
 
 func warnOfIdentity[M any](d Decision[M]) Decision[M] {
 	if at := d.Location; at.Replaced && !d.Promoted {
-		d.Warn(v1alpha1.ReasonStaleExternalName, "the object stands for %s, and not for %s, which came before that or is yet to follow it; correct the manifest's %s annotation",
-			at.Name, at.ExternalName, meta.AnnotationKeyExternalName)
+		d.Warn(v1alpha1.ReasonStaleExternalName, "the %s annotation is %s, but that resource was replaced or has not taken over yet; the object has %s, so set the annotation in the manifest to that",
+			meta.AnnotationKeyExternalName, at.ExternalName, at.Name)
 	}
 	if d.Location.Account == "" {
-		d.Warn(v1alpha1.ReasonAccountUnchecked, "STS has not said whose the config's credentials are, so those of another account would go unnoticed; let the provider reach STS")
+		d.Warn(v1alpha1.ReasonAccountUnchecked, "STS has not said which account the config's credentials belong to, so the provider cannot tell whether a resource that it does not find is gone; let it reach STS")
 	}
 	return d
 }

@@ -23,11 +23,17 @@ type object = *eksv1alpha1.Addon
 
 var errLater = errors.New("a later read fails")
 
-// A stage is AWS and Kubernetes for a kind whose plan always has something to send. It
+// alone is a cluster with no other object.
+type alone struct{ Cluster }
+
+func (alone) Peers(context.Context, metav1.Object, identity.Key) ([]identity.Peer, error) {
+	return nil, nil
+}
+
+// A stage is AWS for a kind whose plan always has something to send. It
 // implements no write, so an evaluation that made one would panic.
 type stage struct {
 	External[int]
-	Cluster
 
 	resource identity.Resource
 	// failing is the step that fails.
@@ -46,8 +52,8 @@ func (stage) Ask(context.Context) string { return "111122223333" }
 func (stage) Forget()                    {}
 func (stage) Ready() xpv2.Condition      { return xpv2.Condition{Type: xpv2.TypeReady, Reason: "Judged"} }
 
-func (stage) Claimants(context.Context, metav1.Object, string) ([]identity.Claimant, error) {
-	return nil, nil
+func (stage) Compare(context.Context, *References) (identity.Comparison, error) {
+	return identity.Comparison{}, nil
 }
 
 func (stage) ParseName(_ context.Context, name, _ string, _ *References) identity.Name {
@@ -73,7 +79,7 @@ func (stage) PlanDeletion(identity.Memory[int]) Plan[int] {
 func (s stage) evaluate(t *testing.T, edit func(object)) (Kind[object, int], Pass[object], Decision[int], error) {
 	t.Helper()
 	mg := &eksv1alpha1.Addon{ObjectMeta: metav1.ObjectMeta{UID: "ours", Generation: 3, Annotations: map[string]string{
-		v1alpha1.AnnotationKeyMemory: `{"v":1,"uid":"ours","name":"a","tags":["old"]}`,
+		v1alpha1.AnnotationKeyMemory: `{"v":1,"uid":"ours","name":"a","tags":["old"],"heirWait":{"since":"2026-03-01T11:00:00Z","over":true}}`,
 	}}}
 	mg.SetManagementPolicies(xpv2.ManagementPolicies{xpv2.ManagementActionAll})
 	mg.Spec.ForProvider.Tags, mg.Status.AtProvider.ID = v1alpha1.Tags{"team": "a"}, "a"
@@ -87,7 +93,7 @@ func (s stage) evaluate(t *testing.T, edit func(object)) (Kind[object, int], Pas
 		NewExternal: func(Pass[object]) External[int] { return s },
 	}
 	p := Pass[object]{Object: mg, AWS: &awsclient.Session{ID: "session", Account: s}, Now: time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)}
-	d, err := Evaluate(t.Context(), kind, s, p)
+	d, err := Evaluate(t.Context(), kind, alone{}, p)
 	return kind, p, d, err
 }
 
@@ -97,6 +103,8 @@ func live(tags map[string]string) identity.Resource {
 
 func TestEvaluateOnlyDecides(t *testing.T) {
 	ours, theirs := live(map[string]string{v1alpha1.TagKeyUID: "ours", "team": "a"}), live(map[string]string{v1alpha1.TagKeyUID: "theirs", "old": "x"})
+	untagged := live(map[string]string{"old": "x"})
+	takingOver := func(mg object) { mg.Annotations[v1alpha1.AnnotationKeyTakeOverFrom] = "theirs" }
 	deleted := func(mg object) { mg.DeletionTimestamp = &metav1.Time{Time: time.Unix(1, 0)} }
 	observing := func(mg object) { mg.SetManagementPolicies(xpv2.ManagementPolicies{xpv2.ManagementActionObserve}) }
 	refused := func(key string) func(object) {
@@ -109,14 +117,16 @@ func TestEvaluateOnlyDecides(t *testing.T) {
 		want string
 	}{
 		"Ours":                {stage: stage{resource: ours}, want: "Update"},
-		"Takeover":            {stage: stage{resource: theirs}, want: "Untag Tag Update"},
-		"TagsRefused":         {stage: stage{resource: theirs}, edit: refused("Tag"), want: "Untag Tag/uid Tag Update"},
-		"OurTagRefused":       {stage: stage{resource: theirs}, edit: refused("Tag/uid"), want: "Untag Tag/uid Tag Update"},
+		"Adoption":            {stage: stage{resource: untagged}, want: "Untag Tag Update"},
+		"TagsRefused":         {stage: stage{resource: untagged}, edit: refused("Tag"), want: "Untag Tag/uid Tag Update"},
+		"OurTagRefused":       {stage: stage{resource: untagged}, edit: refused("Tag/uid"), want: "Untag Tag/uid Tag Update"},
+		"Theirs":              {stage: stage{resource: theirs}, want: "ManagedElsewhere"},
+		"TakeOver":            {stage: stage{resource: theirs}, edit: takingOver, want: "Tag/uid"},
 		"Gone":                {want: "Create Creating"},
 		"Observed":            {stage: stage{resource: theirs}, edit: observing},
 		"ObservedAndGone":     {edit: observing, want: "NotFound Unavailable"},
 		"Deleted":             {stage: stage{resource: ours}, edit: deleted, want: "Delete"},
-		"DeletedButNotOurs":   {stage: stage{resource: theirs}, edit: deleted, want: "ManagedElsewhere"},
+		"DeletedButNotOurs":   {stage: stage{resource: theirs}, edit: deleted},
 		"MainReadFails":       {stage: stage{failing: "Read"}},
 		"ReadFailsHalfway":    {stage: stage{failing: "Read", resource: identity.Resource{Ready: xpv2.Creating()}}, want: "Creating"},
 		"GatheringFails":      {stage: stage{failing: "Plan", resource: ours}, want: "Judged"},

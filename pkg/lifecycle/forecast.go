@@ -58,11 +58,13 @@ func (d Decision[M]) addTo(f Forecast, mg v1alpha1.Managed) Forecast {
 	mayUpdate := adapter.Policies(mg).ShouldUpdate()
 	f.Later = d.later(meta.WasDeleted(mg), mayUpdate)
 	switch {
+	case d.Release && len(d.Writes) > 0:
+		f.Notes = appendNew(f.Notes, "the object goes and leaves its resource, as its policies do not allow Delete")
 	case d.Release:
 		f.Notes = appendNew(f.Notes, "the object goes, and AWS stays as it is")
 	case d.Promoted:
 		f.Notes = appendNew(f.Notes, d.Memory.Name+" takes the place of "+d.Location.Name)
-	case d.Location.Adopted && len(d.Holds) == 0:
+	case d.Adopted && len(d.Holds) == 0:
 		f.Notes = appendNew(f.Notes, "it adopts "+d.Location.Name+", which exists")
 	}
 	if !mayUpdate && len(d.Pending) > 0 && len(d.Writes)+len(d.Holds) == 0 {

@@ -24,6 +24,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/schedule"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
 // An Object is a pointer to one of the managed kinds.
@@ -36,15 +37,26 @@ type Kind[T Object[T], M any] struct {
 	// Visibility is how long AWS may take to show a resource that it has created.
 	Visibility time.Duration
 
-	// SeenByOtherAccounts means that its reads set identity.Resource.OwnerAccount.
-	SeenByOtherAccounts bool
+	// KubectlName is the kind's short name, for the commands in messages.
+	KubectlName string
 
 	// SetTagsOperation and RemoveTagsOperation are the AWS operations behind the
-	// External methods of those names.
-	SetTagsOperation, RemoveTagsOperation string
+	// External methods of those names. DeleteOperation deletes the resource.
+	SetTagsOperation, RemoveTagsOperation, DeleteOperation string
 
 	// ObservedARN returns the ARN that status shows, if it has one.
 	ObservedARN func(T) string
+
+	// ObservedRelatives, if set, returns the ARNs of the successor and the predecessors that
+	// status shows as the object's own.
+	ObservedRelatives func(T) []string
+
+	// NamesResourceOf says whether the spec or the external name of a possible heir leads to
+	// the resource in an owner's status. Resolve resolves the heir's references.
+	NamesResourceOf func(heir, owner T, resolve func(reference.Query) reference.Result) Naming
+
+	// WrittenSecrets, if set, names the Secrets that an object writes beside its connection Secret.
+	WrittenSecrets func(T) []string
 
 	// Status returns a pointer to an object's whole status.
 	Status func(T) any
@@ -116,6 +128,9 @@ type External[M any] interface {
 	// answers Missing only on a fresh and complete answer from AWS. If a later call of
 	// its own fails, it returns what the first has shown beside the error.
 	Read(ctx context.Context, name identity.Name, m M) (identity.Resource, error)
+
+	// Compare compares the resource in status with the spec, in the fields that AWS cannot change.
+	Compare(ctx context.Context, refs *References) (identity.Comparison, error)
 
 	// Find returns the external name of a resource that should be this object's,
 	// or "". It is called while there is none, and with no refs for a successor.

@@ -21,6 +21,11 @@ func (e evaluation[T, M]) planDeletion(d Decision[M], permit identity.Permit) De
 	d.References = e.Object.GetManagedStatus().References
 	// The runtime leaves others the time to finish with the resource.
 	switch finalizers := meta.NonGCFinalizers(e.Object); {
+	case !e.policy.ShouldDelete():
+		if d.Release = true; permit.Unclaim {
+			d.Writes = append(d.Writes, e.removeOwnTag())
+		}
+		return d
 	case len(finalizers) > 1:
 		others := slices.DeleteFunc(finalizers, func(f string) bool { return f == managed.FinalizerName })
 		d.Hold(v1alpha1.ReasonWaitingForDependency, "the deletion waits until another controller removes its finalizer: %s", explain.List(others))
@@ -28,6 +33,8 @@ func (e evaluation[T, M]) planDeletion(d Decision[M], permit identity.Permit) De
 	case permit.Delete:
 		plan := e.external.PlanDeletion(d.Memory)
 		d.Verdict, d.Writes = plan.Verdict, kindWrites(plan.Actions)
+	case permit.Claim:
+		d.Writes = append(d.Writes, e.claim(d.Location))
 	case permit.Hold != nil:
 		d.Holds = []outcome.Hold{*permit.Hold}
 	default:
@@ -53,6 +60,10 @@ func (e evaluation[T, M]) plan(ctx context.Context, d Decision[M], permit identi
 
 	d.Memory.Pins = refs.pins
 	d.Verdict, d.References = refs.judge(d.Verdict)
+	if d.Location.Presence == identity.Live && permit.Hold != nil && e.reportsIdentity(d) {
+		// It comes first, so that it gives Synced its reason.
+		d.Holds = slices.Insert(d.Holds, 0, *permit.Hold)
+	}
 	if d.Location.Presence == identity.Live && !e.policy.ShouldUpdate() && !d.Location.Misnamed() {
 		// Nothing is held where nothing would be done, but a dry run should tell.
 		for _, hold := range d.Holds {
@@ -80,18 +91,31 @@ func (e evaluation[T, M]) planChange(ctx context.Context, d Decision[M], permit 
 	}
 	d.Afresh = plan.Afresh
 	d = e.planReplacement(d, permit, plan.Replacement)
-	if permit.Hold != nil {
+	if permit.Claim {
+		d.Writes = append(d.Writes, e.claim(d.Location))
+		d.Then("any other change follows once AWS shows the tag")
+	}
+	if !permit.Update {
+		// The plan's holds are about writes that the object may not make anyway.
 		d.Holds = nil
-		// To observe the resource of another object is no fault.
-		if e.policy.ShouldUpdate() || d.Location.Unknown || d.Location.Mismatch != nil {
-			d.Holds = []outcome.Hold{*permit.Hold}
-		}
+	}
+	if d.Memory.Match == identity.NeverMatched && e.policy.ShouldUpdate() {
+		// A Composition must not go on with what may be the wrong resource.
+		d.Set(outcome.False(xpv2.TypeReady, xpv2.ReasonUnavailable, "the resource in status is not known to be the one that the spec describes"))
 	}
 	return d, nil
 }
 
+// reportsIdentity reports whether the identity rule's hold is worth showing. It is no fault
+// for an object that only observes that its resource is another's.
+func (e evaluation[T, M]) reportsIdentity(d Decision[M]) bool {
+	mayWrite := e.policy.ShouldCreate() || e.policy.ShouldUpdate() || e.policy.ShouldDelete()
+	return mayWrite || d.Location.Unknown || d.Location.Mismatch != nil || d.Memory.Match == identity.NeverMatched
+}
+
 func (e evaluation[T, M]) planCreation(ctx context.Context, d Decision[M], permit identity.Permit, refs *References) (Decision[M], error) {
 	e.external.Forget()
+	e.Object.GetManagedStatus().Ownership = ""
 	if !permit.Create {
 		d.Set(xpv2.Unavailable())
 		d.Holds = []outcome.Hold{*permit.Hold}

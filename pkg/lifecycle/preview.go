@@ -2,14 +2,15 @@ package lifecycle
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -24,7 +25,7 @@ import (
 )
 
 const (
-	// lookahead is how far a preview lets time pass, for a selection to settle or a takeover to begin.
+	// lookahead is how far a preview lets time pass, for a selection to settle or the wait for an heir to end.
 	lookahead = 90 * time.Second
 	// maxPreviewPasses bounds that.
 	maxPreviewPasses = 10
@@ -46,9 +47,7 @@ type Previewer func(context.Context, v1alpha1.Managed) (Forecast, error)
 
 // NewPreviewer returns a kind's Previewer.
 func NewPreviewer[T Object[T], M any](o PreviewOptions, kind Kind[T, M]) Previewer {
-	cluster := &listedCluster{Resolver: o.References, kube: o.Kube, claimsOf: kind.claimsOf}
-	gvk := kind.GroupVersionKind
-	cluster.list = resource.MustCreateObject(gvk.GroupVersion().WithKind(gvk.Kind+"List"), o.Kube.Scheme()).(resource.ManagedList) //nolint:forcetypeassert // As in Setup.
+	cluster := &listedCluster[T, M]{Resolver: o.References, kind: kind, kube: o.Kube, lists: map[string]peerList{}}
 
 	return func(ctx context.Context, mg v1alpha1.Managed) (Forecast, error) {
 		if metadata, changed := identity.Restored(mg); changed {
@@ -63,7 +62,7 @@ func NewPreviewer[T Object[T], M any](o PreviewOptions, kind Kind[T, M]) Preview
 		if err == nil {
 			f, err = forecast(ctx, kind, cluster, p)
 		}
-		if err == nil && !p.AWS.Confirmed && identity.Binding(mg) == "" {
+		if err == nil && !p.AWS.Confirmed && !boundToAccount(mg) {
 			f.Warnings = append(f.Warnings, v1alpha1.Warning{
 				Reason: v1alpha1.ReasonAccountUnchecked, Message: "the config shows no account in its status, so it is taken to be that of your credentials",
 			})
@@ -76,6 +75,11 @@ func NewPreviewer[T Object[T], M any](o PreviewOptions, kind Kind[T, M]) Preview
 	}
 }
 
+func boundToAccount(mg v1alpha1.Managed) bool {
+	m, _ := identity.Load[json.RawMessage](mg) // Memory that cannot be read binds to nothing.
+	return m.Account != "" && m.Name != "" && m.HasOwn()
+}
+
 // runtimeForecast is for an object whose pass the runtime ends before it has begun.
 func runtimeForecast(mg v1alpha1.Managed) (f Forecast, ended bool) {
 	f.ExternalName = meta.GetExternalName(mg)
@@ -84,7 +88,7 @@ func runtimeForecast(mg v1alpha1.Managed) (f Forecast, ended bool) {
 		f.Holds = []outcome.Hold{{Reason: xpv2.ReasonReconcilePaused, Message: "nothing is read or sent while the object is paused"}}
 	case policies.Validate() != nil:
 		f.Holds = []outcome.Hold{{Reason: xpv2.ReasonReconcileError, Message: policies.Validate().Error()}}
-	case meta.WasDeleted(mg) && !policies.ShouldDelete():
+	case meta.WasDeleted(mg) && !policies.ShouldDelete() && !policies.ShouldUpdate():
 		f.Notes = []string{"the object goes, and AWS stays as it is, as its policies do not allow Delete"}
 	default:
 		return Forecast{}, false
@@ -140,29 +144,46 @@ func forecast[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 }
 
 // A listedCluster is the Cluster of a command. It lists the kind if it must, and then once.
-type listedCluster struct {
+type listedCluster[T Object[T], M any] struct {
 	*reference.Resolver
 
-	kube     client.Reader
-	list     resource.ManagedList
-	claimsOf func(client.Object) []string
+	kind Kind[T, M]
+	kube client.Client
 
-	once      sync.Once
-	claimants map[string][]identity.Claimant
-	err       error
+	mu sync.Mutex
+	// lists are by namespace, where "" stands for all.
+	lists map[string]peerList
 }
 
-func (c *listedCluster) Claimants(ctx context.Context, _ metav1.Object, claim string) ([]identity.Claimant, error) {
-	c.once.Do(func() {
-		if err := c.kube.List(ctx, c.list); err != nil {
-			c.err = fmt.Errorf("cannot list all namespaces: %w", err)
+type peerList struct {
+	byKey map[identity.Key][]identity.Peer
+	err   error
+}
+
+// Peers falls back on the object's own namespace for a caller who may list no other. Owners in
+// other namespaces then appear as those of another cluster, or not at all if they have set no tag.
+func (c *listedCluster[T, M]) Peers(ctx context.Context, from metav1.Object, key identity.Key) ([]identity.Peer, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	list := c.list(ctx, metav1.NamespaceAll)
+	if kerrors.IsForbidden(list.err) {
+		list = c.list(ctx, from.GetNamespace())
+	}
+	return list.byKey[key], list.err
+}
+
+func (c *listedCluster[T, M]) list(ctx context.Context, namespace string) peerList {
+	if list, ok := c.lists[namespace]; ok {
+		return list
+	}
+	gvk := c.kind.GroupVersionKind
+	objects := resource.MustCreateObject(gvk.GroupVersion().WithKind(gvk.Kind+"List"), c.kube.Scheme()).(resource.ManagedList) //nolint:forcetypeassert // As in Setup.
+	list := peerList{byKey: map[identity.Key][]identity.Peer{}, err: c.kube.List(ctx, objects, client.InNamespace(namespace))}
+	for _, peer := range c.kind.peersIn(objects) {
+		for _, key := range peer.Keys() {
+			list.byKey[identity.Key(key)] = append(list.byKey[identity.Key(key)], peer)
 		}
-		c.claimants = map[string][]identity.Claimant{}
-		for _, item := range c.list.GetItems() {
-			for _, claim := range c.claimsOf(item) {
-				c.claimants[claim] = append(c.claimants[claim], identity.ClaimantOf(item.(v1alpha1.Managed))) //nolint:forcetypeassert // Others have no claims.
-			}
-		}
-	})
-	return c.claimants[claim], c.err
+	}
+	c.lists[namespace] = list
+	return list
 }

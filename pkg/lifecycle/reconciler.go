@@ -138,6 +138,9 @@ func (r *reconciler[T, M]) pass(ctx context.Context, stored *store[T], p Pass[T]
 	if err := r.restore(ctx, stored); err != nil {
 		return outcome.Outcome{Ending: outcome.Abandoned}, resource.IgnoreAny(err, kerrors.IsConflict, kerrors.IsNotFound)
 	}
+	if orphans(stored.object) {
+		r.orphan(ctx, p, stored)
+	}
 	mg, ended, err := r.runtime.Run(ctx, adapter.Pass[T]{
 		Stored: stored.object, SaveMetadata: stored.saveMetadata, ForceMetadata: stored.forceMetadata,
 		Observe: func(ctx context.Context, mg T) (adapter.Observation, error) {
@@ -150,7 +153,7 @@ func (r *reconciler[T, M]) pass(ctx context.Context, stored *store[T], p Pass[T]
 	if report.Status == nil {
 		return ended, err
 	}
-	report.Status.Memory = identity.Mirror(stored.object)
+	report.Status.Memory, report.Status.Ownership = identity.Mirror(stored.object), mg.GetManagedStatus().Ownership
 	// A shard keeps no draft, since the next pass may be another's.
 	if err == nil && r.Shard == nil && mayDraft(stored.object.GetManagedStatus(), ended, report) {
 		r.drafts.keep(mg.GetUID(), draft{status: report.Status, mirror: stored.storedMirror()})
@@ -191,7 +194,7 @@ func (r *reconciler[T, M]) observe(ctx context.Context, p Pass[T], stored *store
 	}
 	var d Decision[M]
 	if p.Poll.Routine {
-		if d, err = Evaluate(awsclient.Routine(ctx), r.kind, r.cluster, p); err == nil && (d.Afresh || len(d.Writes) > 0 || !d.Memory.Matches(p.Object)) {
+		if d, err = Evaluate(awsclient.Routine(ctx), r.kind, r.cluster, p); err == nil && (d.Afresh || len(d.Writes) > 0 || !d.Memory.IsStored(p.Object)) {
 			// A shared read is never the ground for a write or a memory, so start again from fresh ones.
 			stored.object.DeepCopyInto(p.Object)
 			p.Poll = schedule.Poll{Tenth: p.Poll.Tenth}
@@ -202,6 +205,9 @@ func (r *reconciler[T, M]) observe(ctx context.Context, p Pass[T], stored *store
 	}
 	if err != nil {
 		return failed(p.Poll, err, d.Conditions...)
+	}
+	if err := r.handOver(ctx, p.Object, d); err != nil {
+		return failed(p.Poll, err)
 	}
 	if d.Release {
 		return adapter.Observation{Absent: true}, nil
@@ -215,14 +221,14 @@ func (r *reconciler[T, M]) observe(ctx context.Context, p Pass[T], stored *store
 	if err := stored.saveMemory(ctx, p.Object, d.Memory); err != nil {
 		return failed(p.Poll, err)
 	}
-	if d.Location.Adopted {
+	if d.Adopted {
 		r.events.Event(p.Object, adoptedEvent(d.Location))
 	}
 	if d.Promoted {
 		r.events.Event(p.Object, event.Normal(eventReplaced, d.Memory.Name+" takes the place of "+d.Location.Name))
 	}
 
-	observation := adapter.Observation{Outcome: g.outcome()}
+	observation := adapter.Observation{Outcome: g.outcome(), Unpublished: d.Unpublished}
 	observation.Outcome.Fresh = !p.Poll.Routine
 	if g.anyDue() {
 		observation.Absent = d.Creates

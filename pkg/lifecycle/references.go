@@ -9,6 +9,7 @@ import (
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
@@ -33,6 +34,39 @@ func (e evaluation[T, M]) references(pins map[string]identity.Pin) *References {
 		}
 		return e.cluster.Resolve(ctx, e.Object, q, e.Wake)
 	}}
+}
+
+// referencesToCompare resolves the references by which a resource is compared with the spec.
+// Where one has no result now, its last result in status stands in, if the object is being
+// deleted or useLast is set.
+func (e evaluation[T, M]) referencesToCompare(useLast bool) *References {
+	current, shown := e.references(nil).resolve, e.Object.GetManagedStatus().References
+	return &References{resolve: func(ctx context.Context, q reference.Query) reference.Result {
+		result := current(ctx, q)
+		i := slices.IndexFunc(shown, func(r v1alpha1.ResolvedReference) bool {
+			return r.Field == result.Field && len(r.Targets) == 1 && r.Targets[0].Value != ""
+		})
+		if result.Problem != nil && i >= 0 && (useLast || meta.WasDeleted(e.Object)) {
+			result.Problem, result.Values = nil, []string{shown[i].Targets[0].Value}
+		}
+		return result
+	}}
+}
+
+// CompareReference adds a field that a reference can give to a comparison. A field that is
+// unset describes any resource.
+func CompareReference(c *identity.Comparison, result reference.Result, observed string) {
+	switch value := result.Value(); {
+	case result.Problem != nil:
+		c.Undecided(holdOf(result.Problem, explain.Field(result.Field)+" has no result"))
+	case value != "" && value != observed:
+		c.Differs(result.Field, value, observed)
+	}
+}
+
+func holdOf(problem *reference.Problem, message string) outcome.Hold {
+	unread := problem.Reason == v1alpha1.ReasonReferenceForbidden || problem.Reason == v1alpha1.ReasonReferenceFailed
+	return outcome.Hold{Reason: problem.Reason, Message: message, Failure: unread}
 }
 
 // withoutTargets answers for an object that is being deleted, whose targets may have gone first.
@@ -115,9 +149,7 @@ func (r *References) judge(plan outcome.Verdict) (outcome.Verdict, []v1alpha1.Re
 			shown = append(shown, v1alpha1.ResolvedReference{Field: result.Field, Targets: result.Targets[:min(len(result.Targets), maxTargetsShown)]})
 		}
 		if result.Problem != nil {
-			reason := result.Problem.Reason
-			unread := reason == v1alpha1.ReasonReferenceForbidden || reason == v1alpha1.ReasonReferenceFailed
-			own.Holds = append(own.Holds, outcome.Hold{Reason: reason, Message: result.Problem.Message, Failure: unread})
+			own.Holds = append(own.Holds, holdOf(result.Problem, result.Problem.Message))
 		}
 		if result.Disagreement != "" {
 			own.Warn(v1alpha1.ReasonSourcesDisagree, "%s", result.Disagreement)

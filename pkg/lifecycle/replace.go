@@ -23,8 +23,12 @@ const (
 
 // A Replacer is an External whose resource can be replaced by another.
 type Replacer[M any] interface {
-	// ReadRelative is Read for a successor or a retired resource. Plan can use what it finds.
-	ReadRelative(ctx context.Context, name string) (identity.Resource, error)
+	// ReadRelative is Read for a successor or a retired resource.
+	ReadRelative(ctx context.Context, name string, retired bool) (identity.Resource, error)
+
+	// KeepRelatives names those of the relatives just read that are the object's. Plan and
+	// status use no other.
+	KeepRelatives(names []string)
 
 	// PlanRetirement decides how to delete the retired resources of an object that is being deleted.
 	PlanRetirement(m identity.Memory[M]) Plan[M]
@@ -46,22 +50,21 @@ type Replacement[M any] struct {
 }
 
 // surveyRelatives also returns why it could not read one, which need not stop the pass.
-func (e evaluation[T, M]) surveyRelatives(ctx context.Context, r identity.Record) (identity.Survey, error) {
+func (e evaluation[T, M]) surveyRelatives(ctx context.Context, o identity.Object, r identity.Record) (identity.Survey, error) {
 	replacer, ok := e.external.(Replacer[M])
 	if !ok || !r.HasRelatives() {
 		return identity.Survey{Relatives: r.Relatives}, nil
 	}
-	return identity.SurveyRelatives(ctx, identity.Lookup{
+	survey, err := identity.SurveyRelatives(ctx, identity.Lookup{
 		Visibility: e.kind.Visibility,
 		Read: func(ctx context.Context, name identity.Name) (identity.Resource, error) {
-			return replacer.ReadRelative(ctx, name.ID)
+			return replacer.ReadRelative(ctx, name.ID, slices.ContainsFunc(r.Retired, func(old identity.Relative) bool { return old.Name == name.ID }))
 		},
-		Find: func(ctx context.Context, s identity.Search) (string, error) { return e.external.Find(ctx, s, nil) },
-		IsHere: func(ctx context.Context, uid string) (bool, error) {
-			claimants, err := e.cluster.Claimants(ctx, e.Object, uid)
-			return slices.ContainsFunc(claimants, func(c identity.Claimant) bool { return string(c.UID) == uid }), err
-		},
-	}, r, e.Now)
+		Find:  func(ctx context.Context, s identity.Search) (string, error) { return e.external.Find(ctx, s, nil) },
+		Peers: e.peersWith,
+	}, o, r, e.Now)
+	replacer.KeepRelatives(survey.Live)
+	return survey, err
 }
 
 // planReplacement takes a step as far as the identity rule and the policies allow.

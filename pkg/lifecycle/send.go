@@ -133,7 +133,7 @@ func (r *reconciler[T, M]) logWrite(mg T, creates bool, w write[M], err error, r
 	reason := eventUpdated
 	if creates {
 		reason = eventCreated
-	} else if meta.WasDeleted(mg) {
+	} else if w.Deletes && meta.WasDeleted(mg) {
 		reason = eventDeleted
 	}
 	r.events.Event(mg, event.Normal(reason, w.Operation+": "+w.Summary))

@@ -2,7 +2,9 @@ package lifecycle
 
 import (
 	"context"
+	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -14,6 +16,11 @@ import (
 
 // ownTagPurpose marks a write of the provider's own tag alone.
 const ownTagPurpose = "uid"
+
+// ownTagKey is the entry of such a write in status.writes.
+func (e evaluation[T, M]) ownTagKey() string {
+	return path.Join(e.kind.SetTagsOperation, ownTagPurpose)
+}
 
 func (e evaluation[T, M]) userTags() map[string]string {
 	return tags.Merge(e.AWS.DefaultTags, e.Object.GetTags())
@@ -53,7 +60,7 @@ func (e evaluation[T, M]) planTags(d Decision[M], mayWrite bool) Decision[M] {
 		if !e.tagsGoApart() {
 			along, change.Set = change.Set, nil
 		}
-		d.Writes = append(d.Writes, e.setOwnTag(at.Tags[v1alpha1.TagKeyUID], along))
+		d.Writes = append(d.Writes, e.setOwnTag(along))
 	}
 	if len(change.Set) > 0 {
 		d.Writes = append(d.Writes, e.setTags(change.Set))
@@ -65,7 +72,7 @@ func (e evaluation[T, M]) planTags(d Decision[M], mayWrite bool) Decision[M] {
 // do, so that a policy which forbids either does not block the other.
 func (e evaluation[T, M]) tagsGoApart() bool {
 	users := e.history().Last(e.kind.SetTagsOperation)
-	own := e.history().Last(write[M]{Operation: e.kind.SetTagsOperation, Purpose: ownTagPurpose}.key())
+	own := e.history().Last(e.ownTagKey())
 	return users != nil && users.Result == v1alpha1.WriteRefused || own != nil && own.Result != v1alpha1.WriteApplied
 }
 
@@ -87,19 +94,24 @@ func (e evaluation[T, M]) setTags(set map[string]string) write[M] {
 	}
 }
 
-// setOwnTag notes whose tag it replaces, to notice if that comes back.
-func (e evaluation[T, M]) setOwnTag(previous string, along map[string]string) write[M] {
-	set := tags.Merge(along, e.ownTag())
-	w := e.setTags(set)
+func (e evaluation[T, M]) setOwnTag(along map[string]string) write[M] {
+	w := e.setTags(tags.Merge(along, e.ownTag()))
 	if len(along) == 0 {
 		w.Purpose = ownTagPurpose
 	}
-	w.Send = func(ctx context.Context, m *identity.Memory[M]) error {
-		err := e.external.SetTags(ctx, set)
-		if err == nil && previous != "" {
-			m.Takeover = m.Takeover.With(previous, e.RetryToken(), e.Now)
-		}
-		return err
-	}
+	return w
+}
+
+// claim replaces another owner's tag.
+func (e evaluation[T, M]) claim(at identity.Location) write[M] {
+	w := e.setOwnTag(nil)
+	w.Request = digest.Of(w.Request, at.OwnerTag())
+	w.Summary = fmt.Sprintf("take %s over from the object with UID %.64s, by setting the tag %s", at.Name, at.OwnerTag(), v1alpha1.TagKeyUID)
+	return w
+}
+
+func (e evaluation[T, M]) removeOwnTag() write[M] {
+	w := e.removeTags([]string{v1alpha1.TagKeyUID})
+	w.Summary = "remove the tag " + v1alpha1.TagKeyUID + ", as the object was deleted and leaves its resource"
 	return w
 }

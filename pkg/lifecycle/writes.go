@@ -36,6 +36,7 @@ func (e evaluation[T, M]) creationWrite(plan Plan[M], before identity.Record, ac
 		Operation: c.Operation, Request: c.Request, Summary: c.Summary, Adds: true,
 		Announce: func(m *identity.Memory[M]) {
 			m.PendingCreate = &identity.PendingCreate{At: e.Now, Request: c.Request, Target: c.Target}
+			m.Credentials = e.AWS.ID
 			m.Record = m.BoundTo(account, e.AWS.Region)
 		},
 		Send: func(ctx context.Context, m *identity.Memory[M]) error {

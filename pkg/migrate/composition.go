@@ -56,7 +56,9 @@ func (c *conversion) convertComposition() (client.Object, error) {
 		return nil, nil
 	}
 	if c.DropTwins {
-		c.note("a composite that has not run what --manage alone gives would have its resources deleted in AWS; first check that every twin has managementPolicies [Observe], and a new resource beside it that is Ready")
+		c.note("a composite that still runs the original would have its resources deleted in AWS; first check that every twin has a new resource beside it that is Ready")
+	} else {
+		c.note("until --drop-twins, neither the old nor the new resources may delete, so a composite that is deleted meanwhile leaves its resources in AWS")
 	}
 
 	var theirs struct {

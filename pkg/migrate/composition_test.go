@@ -115,17 +115,21 @@ func TestPlacesThatNeedAHand(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			expectNotes(t, tc.notes, result.Notes)
+			// A Composition that is converted also gets a note that nothing may delete, which the stages' files have.
+			expectNotes(t, tc.notes, slices.DeleteFunc(result.Notes, func(note string) bool { return strings.Contains(note, "until --drop-twins") }))
 		})
 	}
 }
 
-func TestOnlyOneSideGetsAPatchedPolicy(t *testing.T) {
-	for _, path := range []string{"spec.managementPolicies", "spec[managementPolicies]", "spec[managementPolicies][0]", "spec[deletionPolicy]"} {
+func TestNoPatchGivesDeleteBeforeTheTwinsAreDropped(t *testing.T) {
+	// The counts are those of the three stages. In the second, deletionPolicy: Orphan outweighs the patch.
+	for path, want := range map[string][3]int{
+		"spec.managementPolicies": {0, 1, 1}, "spec[managementPolicies]": {0, 1, 1}, "spec[managementPolicies][0]": {0, 1, 1}, "spec[deletionPolicy]": {0, 0, 1},
+	} {
 		in := composition(patchAndTransform(`{name: r, base: {apiVersion: acm.aws.upbound.io/v1beta1, kind: Certificate}, patches: [{fromFieldPath: spec.wish, toFieldPath: "` + path + `"}]}`))
-		for _, o := range []Options{{}, {Manage: true}} {
-			if result, err := convert(in, o); err != nil || strings.Count(string(result.YAML), "spec.wish") != 1 {
-				t.Errorf("%s with %+v: want the patch once, got %v and:\n%s", path, o, err, result.YAML)
+		for stage, o := range []Options{{}, {Manage: true}, {Manage: true, DropTwins: true}} {
+			if result, err := convert(in, o); err != nil || strings.Count(string(result.YAML), "spec.wish") != want[stage] {
+				t.Errorf("%s with %+v: want the patch %d times, got %v and:\n%s", path, o, want[stage], err, result.YAML)
 			}
 		}
 	}

@@ -69,21 +69,39 @@ func (m move) reader() fields {
 func (m move) twin() fields {
 	twin := runtime.DeepCopyJSON(m.template)
 	remember := publish(externalNamePath, m.oldName())
-	if !m.Manage {
-		twin["patches"] = append(listOf(twin["patches"]), remember, takeName(m.newName(), false), takeName(m.oldName(), false))
-		return twin
-	}
-
-	spec := specOf(twin["base"])
-	spec["managementPolicies"] = []any{string(xpv2.ManagementActionObserve)}
+	spec, patches := specOf(twin["base"]), slices.DeleteFunc(slices.Clone(m.patches), setsOnlyPolicy)
 	if m.from != upjetNamespaced {
 		spec["deletionPolicy"] = string(xpv2.DeletionOrphan)
 	}
+	if !m.Manage {
+		// The community provider refuses managementPolicies unless it runs with a flag.
+		if m.from == upjetNamespaced || spec["managementPolicies"] != nil {
+			spec["managementPolicies"] = withoutDelete(spec["managementPolicies"])
+		}
+		if slices.ContainsFunc(m.patches, setsPolicy) {
+			m.note("a patch of the policies needs a hand: the twin has those of the base, without Delete, so check any composite that was to allow less; " +
+				"a patch of the whole spec is kept, and must not allow Delete")
+		}
+		twin["patches"] = append(patches, remember, takeName(m.newName(), false), takeName(m.oldName(), false))
+		return twin
+	}
+
+	spec["managementPolicies"] = []any{string(xpv2.ManagementActionObserve)}
 	if m.from == community {
 		m.note("the twin only observes if provider-aws runs with --enable-management-policies")
 	}
 	twin["patches"] = append(slices.DeleteFunc(slices.Clone(m.patches), setsPolicy), remember, takeName(m.oldName(), false), takeName(m.newName(), true))
 	return twin
+}
+
+// withoutDelete takes Delete out of a base's managementPolicies, which may be unset. Until the twins
+// are dropped neither resource may delete, so that a revert or a skipped stage loses nothing.
+func withoutDelete(policies any) []any {
+	actions, set := policies.([]any)
+	if !set || slices.Contains(actions, any(string(xpv2.ManagementActionAll))) {
+		return []any{string(xpv2.ManagementActionObserve), string(xpv2.ManagementActionCreate), string(xpv2.ManagementActionUpdate), string(xpv2.ManagementActionLateInitialize)}
+	}
+	return slices.DeleteFunc(slices.Clone(actions), func(action any) bool { return action == string(xpv2.ManagementActionDelete) })
 }
 
 func specOf(base any) fields {
@@ -114,7 +132,9 @@ func (m move) ours() (fields, error) {
 	for _, patch := range m.patches {
 		converted := m.convertPatch(patch)
 		twins := leadsOut(patch) || strings.HasPrefix(targetPath(patch), "spec.writeConnectionSecretToRef")
-		if converted != nil && (m.DropTwins || !twins) && (m.Manage || !setsPolicy(patch)) {
+		// Beside the twin, deletionPolicy: Orphan outweighs any patch of managementPolicies.
+		policyAllowed := m.DropTwins || m.Manage && strings.HasPrefix(targetPath(patch), "spec.managementPolicies")
+		if converted != nil && (m.DropTwins || !twins) && (policyAllowed || !setsPolicy(patch)) {
 			patches = append(patches, converted)
 		}
 	}
@@ -125,6 +145,9 @@ func (m move) ours() (fields, error) {
 		})
 	}
 	if !m.DropTwins {
+		if spec := specOf(base); m.Manage {
+			spec["managementPolicies"], spec["deletionPolicy"] = withoutDelete(spec["managementPolicies"]), string(xpv2.DeletionOrphan)
+		}
 		delete(ours, "connectionDetails")
 		delete(specOf(base), "writeConnectionSecretToRef")
 		// Under full control, a new composite has no twin to take a name from.

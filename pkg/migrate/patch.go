@@ -67,6 +67,8 @@ func setsPolicy(patch fields) bool {
 	return path == "spec" || path == "spec.deletionPolicy" || strings.HasPrefix(path, "spec.managementPolicies")
 }
 
+func setsOnlyPolicy(patch fields) bool { return setsPolicy(patch) && targetPath(patch) != "spec" }
+
 // convertPatch returns nil for a patch that has no equal.
 func (m move) convertPatch(theirs fields) fields {
 	patch := runtime.DeepCopyJSON(theirs)

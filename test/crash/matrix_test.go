@@ -97,7 +97,7 @@ func (m *matrix) stage() {
 // the same if only its answer is to be lost.
 func (m *matrix) intercept(onlyTheAnswer bool) {
 	m.Intercept(func(r harness.Request, send func() (*http.Response, error)) (*http.Response, error) {
-		ofCell := func(c *cell) bool { return r.Name == c.name || strings.Contains(r.Body, c.name) }
+		ofCell := func(c *cell) bool { return strings.HasPrefix(r.Name, c.name) || strings.Contains(r.Body, c.name) }
 		if !r.IsWrite() || r.Resource == "events" || m.pass(r.Verb+" "+r.Resource, ofCell) {
 			return send()
 		}
@@ -179,6 +179,9 @@ func rehearse(t *testing.T) map[string][]point {
 	m.stage()
 	m.intercept(false)
 	m.StartProvider()
+	// The deletions wait for an heir.
+	m.Polls(2)
+	m.Clock.Step(10 * time.Second)
 	m.Eventually(func() error {
 		m.Polls(2)
 		return m.done(m.Managed())

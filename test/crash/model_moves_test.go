@@ -34,6 +34,13 @@ var moves = []move{
 	{3, always, (*game).deleteInAWS},
 	{1, always, (*game).restart},
 	{4, always, (*game).passTime},
+	{3, always, (*game).tagFromAnotherCluster},
+	{3, always, (*game).removeTag},
+	{8, func(s *seat) bool { return s.editable() && s.state().hasRival }, (*game).takeOver},
+	{6, func(s *seat) bool { return s.vacant() && s.other.atRest != nil }, (*game).restoreBesideTheLiveCluster},
+	{6, (*seat).vacant, (*game).forgeMemory},
+	{2, always, func(g *game, _ *seat) { g.setTagsDenied(g.tagDenial == nil) }},
+	{1, always, func(g *game, _ *seat) { g.setSTSDown(g.stsOutage == nil) }},
 	// Without these, a game would spend most of its steps on hold.
 	{12, (*seat).hasWrongKeys, (*game).swapKeys},
 	{8, func(s *seat) bool { return s.editable() && s.mistyped() }, (*game).apply},
@@ -68,14 +75,38 @@ var openings = []func(g *game, a, b *seat){
 	func(g *game, a, b *seat) {
 		g.step(func() { g.placeExport(b, "copy all annotations", a.atRest, allPolicies) })
 		g.step(func() { g.setPolicies(a, observeOnly); g.deleteObject(a) })
-		g.step(func() { g.deleteObject(b) })
+		g.step(func() { g.deleteAndWait(b) })
 	},
 	func(g *game, a, b *seat) {
 		g.step(func() { g.replace(a) })
 		from := a.atRest
 		g.step(func() { g.setPolicies(a, observeOnly); g.deleteObject(a) })
 		g.step(func() { g.copyName(b, from, xpv2.ManagementPolicies{"Observe", "Delete"}) })
-		g.step(func() { g.deleteObject(b) })
+		g.step(func() { g.deleteAndWait(b) })
+	},
+	// A name that exists and is the wrong one, a rename, and forged memory.
+	func(g *game, a, b *seat) {
+		g.step(func() { g.copyName(b, &export{state: objectState{externalName: g.rules.typos[0]}}, allPolicies) })
+		g.step(func() { g.deleteAndWait(b) })
+		g.step(func() { g.rename(a) })
+		g.step(func() { g.forgeMemory(b) })
+		g.step(func() { g.apply(b); g.apply(a) })
+		g.step(func() { g.deleteAndWait(b) })
+	},
+	// A second cluster, and a restore beside it.
+	func(g *game, a, b *seat) {
+		g.step(func() { g.restoreBesideTheLiveCluster(b) })
+		g.step(func() { g.apply(a); g.apply(b); g.wait(10 * time.Minute) })
+		g.step(func() { g.deleteAndWait(a) })
+		g.step(func() { g.takeOver(b) })
+	},
+	// A denied tag, and no STS.
+	func(g *game, a, b *seat) {
+		g.step(func() { g.setTagsDenied(true); g.removeTag(a) })
+		g.step(func() { g.copyName(b, a.atRest, allPolicies) })
+		g.step(func() { g.deleteAndWait(b) })
+		g.step(func() { g.setTagsDenied(false); g.setSTSDown(true); g.wait(10 * time.Minute); g.swapKeys(a) })
+		g.step(func() { g.deleteAndWait(a) })
 	},
 }
 
@@ -125,7 +156,7 @@ func (g *game) playAnyMove() {
 // place makes a new object. The state is what comes with the annotations.
 func (g *game) place(s *seat, how string, annotations map[string]string, state objectState) {
 	mg := g.manifest.DeepCopyObject().(v1alpha1.Managed)
-	mg.SetName(s.name)
+	mg.SetName(s.objectName)
 	mg.SetAnnotations(annotations)
 	if g.sharded {
 		mg.SetLabels(map[string]string{"shard": pick(g, shardLabels...)})
@@ -135,15 +166,15 @@ func (g *game) place(s *seat, how string, annotations map[string]string, state o
 	s.object, s.externalName = harness.Apply(g.World, mg), meta.GetExternalName(mg)
 
 	state.uid, state.externalName = string(s.object.Get().GetUID()), s.externalName
-	s.states, s.awaitsFinalizer = append(s.states, state), len(state.inherited) > 0
+	state.takeOverFrom = annotations[v1alpha1.AnnotationKeyTakeOverFrom]
+	s.states, s.awaitsFinalizer = append(s.states, state), state.restored
 	g.note("%s: %s, with the name %q, %v and %v, as %s", s.name, how, s.externalName, state.policies, mg.GetLabels(), state.uid)
 }
 
 func (g *game) placeExport(s *seat, how string, from *export, policies xpv2.ManagementPolicies) {
 	state := objectState{policies: policies}
 	if from.state.externalName != "" {
-		state.bound, state.mayBeBystander = from.state.bound, from.state.mayBeBystander
-		state.inherited = append([]string{from.state.uid}, from.state.inherited...)
+		state.bound, state.hasRival, state.restored = from.state.bound, true, true
 	}
 	g.place(s, fmt.Sprintf("%s of %s from step %d", how, from.state.uid, from.step), from.annotations, state)
 }
@@ -187,7 +218,7 @@ func (g *game) apply(s *seat) {
 	if s.mistyped() {
 		name := s.state().bound.id
 		// With another object's memory and no name, a manifest asks for a new resource.
-		if pick(g, true, false) && len(s.state().inherited) == 0 {
+		if pick(g, true, false) && !s.state().restored {
 			name = ""
 		}
 		g.setName(s, name)
@@ -253,6 +284,14 @@ func (g *game) deleteObject(s *seat) {
 	s.change(func(o *objectState) { o.deleting = true })
 }
 
+// deleteAndWait outlasts the wait for an heir.
+func (g *game) deleteAndWait(s *seat) {
+	g.deleteObject(s)
+	g.Polls(2)
+	g.wait(time.Minute)
+	g.Polls(2)
+}
+
 // swapKeys changes one config, or both.
 func (g *game) swapKeys(s *seat) {
 	account := accounts[1-slices.Index(accounts, s.account)]
@@ -268,14 +307,21 @@ func (g *game) setKeys(s *seat, account string) {
 	harness.Apply(g.World, harness.CredentialsSecret(s.name, s.keys[account]))
 }
 
-func (g *game) deleteInAWS(s *seat) {
+// resourceIn returns the ID of a resource that the spec describes in a seat's account, or "".
+func (g *game) resourceIn(s *seat) string {
 	for _, resource := range storedIn(g.AWS.In(s.account, modelRegion).Snapshot()) {
 		if !slices.Contains(g.rules.typos, resource.ID) {
-			g.note("delete %s in account %s", resource.ID, s.account)
-			g.recordInventory()
-			g.kind.remove(g.AWS.In(s.account, modelRegion), resource.ID)
-			return
+			return resource.ID
 		}
+	}
+	return ""
+}
+
+func (g *game) deleteInAWS(s *seat) {
+	if id := g.resourceIn(s); id != "" {
+		g.note("delete %s in account %s", id, s.account)
+		g.recordInventory()
+		g.kind.remove(g.AWS.In(s.account, modelRegion), id)
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
+	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -14,9 +14,10 @@ import (
 )
 
 // This file is the oracle of TestIdentityModel. It knows what the user did, what AWS holds
-// and what status shows, and never reads the provider's memory.
-
-const takeoverDelay = time.Minute
+// and what status shows, and never reads the provider's memory. Its rule is the user's:
+//
+// Nothing is changed or deleted that the object's spec does not describe, or that another
+// owner has, unless a person named that owner in the annotation or renamed the object.
 
 // An address tells a resource from its namesakes.
 type address struct{ account, region, id string }
@@ -52,13 +53,30 @@ type objectState struct {
 
 	// bound is the last resource that status showed.
 	bound address
-	// inherited are the objects whose memory came with the manifest.
-	inherited []string
 
-	// bystanderOf is the owner, if status has said OwnedByAnother. Status does not say so
-	// under every policy, so mayBeBystander is set whenever that could have been seen.
-	bystanderOf    string
-	mayBeBystander bool
+	// takeOverFrom is the annotation.
+	takeOverFrom string
+	// heirOf is the object that this one was before a rename, and renamed marks that one.
+	heirOf  string
+	renamed bool
+	// restored means that memory came with the manifest.
+	restored bool
+
+	// hasRival means that someone else may have had the bound resource since the object last
+	// showed it as its own. toldAnothers means that status has said so.
+	hasRival, toldAnothers bool
+}
+
+func (o objectState) hasOwn() bool { return o.bound != address{} && !o.hasRival }
+
+// noteRivals looks for another's tag, and for another object that shows an untagged resource.
+func (o *objectState) noteRivals(others []objectState, inventories []inventory) {
+	for _, aws := range inventories {
+		tag, exists := aws[o.bound]
+		if exists && tag != o.uid && (tag != "" || len(others) > 0) {
+			o.hasRival = true
+		}
+	}
 }
 
 func (o objectState) may(action xpv2.ManagementAction) bool {
@@ -74,6 +92,22 @@ type awsWrite struct {
 }
 
 func (w awsWrite) address() address { return address{w.Account, w.Region, w.Resource} }
+
+// tagsOf returns the tags that a resource has had in the step so far.
+func (w awsWrite) tagsOf(at address) (tags []string) {
+	for _, aws := range w.before {
+		if tag, exists := aws[at]; exists {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
+
+// onlyOwnTag reports whether the write sets or removes the provider's tag, and none of the game's.
+func (w awsWrite) onlyOwnTag() bool {
+	sent := fmt.Sprint(w.Params)
+	return strings.Contains(w.Operation, "Tag") && strings.Contains(sent, v1alpha1.TagKeyUID) && !strings.Contains(sent, "edit")
+}
 
 func (w awsWrite) action() xpv2.ManagementAction {
 	switch w.Operation {
@@ -95,17 +129,15 @@ type rules struct {
 
 	// here are the objects that exist at the end of the step.
 	here map[string]bool
-	// lastHere is the start of the last step in which each object existed.
-	lastHere map[string]time.Time
 }
 
 // checkWrite accepts a write that was right for any state that its object had in the step,
 // since a pass that is under way cannot know of a move.
-func (r rules) checkWrite(w awsWrite, states []objectState) error {
+func (r rules) checkWrite(w awsWrite, states, others []objectState) error {
 	reasons := sets.New[string]()
 	for _, o := range states {
 		for _, aws := range w.before {
-			err := r.permits(w, o, aws)
+			err := r.permits(w, o, others, aws)
 			if err == nil {
 				return nil
 			}
@@ -115,7 +147,7 @@ func (r rules) checkWrite(w awsWrite, states []objectState) error {
 	return fmt.Errorf("no state of the step permits it: %q", sets.List(reasons))
 }
 
-func (r rules) permits(w awsWrite, o objectState, aws inventory) error {
+func (r rules) permits(w awsWrite, o objectState, others []objectState, aws inventory) error {
 	action := w.action()
 	tag, exists := aws[w.address()]
 	_, boundExists := aws[o.bound]
@@ -125,9 +157,11 @@ func (r rules) permits(w awsWrite, o objectState, aws inventory) error {
 	switch {
 	case !o.may(action):
 		return fmt.Errorf("the policies are %v", o.policies)
-	case o.deleting != (action == xpv2.ManagementActionDelete):
+	case o.deleting != (action == xpv2.ManagementActionDelete) && !w.onlyOwnTag():
 		return fmt.Errorf("the object is being deleted: %t", o.deleting)
-	case o.bound.account != "" && o.bound.account != w.Account:
+	case o.renamed:
+		return errors.New("the object was only renamed")
+	case o.hasOwn() && o.bound.account != w.Account:
 		return fmt.Errorf("the object is bound to account %s", o.bound.account)
 	case slices.Contains(r.typos, w.Resource):
 		return errors.New("no spec describes that resource")
@@ -140,26 +174,31 @@ func (r rules) permits(w awsWrite, o objectState, aws inventory) error {
 		}
 		return nil
 	case action != xpv2.ManagementActionCreate:
-		return r.permitsChange(w, o, tag)
-	case boundExists:
+		return r.permitsChange(w, o, others, tag)
+	case boundExists && (!o.hasRival || o.externalName == o.bound.id && o.bound.account == w.Account):
 		return fmt.Errorf("%s is still there", o.bound.id)
-	case o.bystanderOf != "" && o.externalName != "" && !r.specNamesResource:
-		return errors.New("the object is a bystander, and an import")
+	case o.toldAnothers && o.externalName != "" && !r.specNamesResource && !slices.Contains(w.tagsOf(o.bound), "") && !slices.Contains(w.tagsOf(o.bound), o.takeOverFrom):
+		return errors.New("the object only named another's resource")
 	}
 	return nil
 }
 
-func (r rules) permitsChange(w awsWrite, o objectState, tag string) error {
+func (r rules) permitsChange(w awsWrite, o objectState, others []objectState, tag string) error {
+	managesIt := func(other objectState) bool {
+		return other.bound == w.address() && other.may(xpv2.ManagementActionUpdate) && !other.deleting && !slices.Contains(r.typos, other.externalName)
+	}
 	switch {
 	case tag == o.uid:
-	case r.here[tag]:
+	case tag == "":
+		if w.action() == xpv2.ManagementActionDelete && len(others) > 0 && r.here[others[0].uid] && !slices.ContainsFunc(others, func(s objectState) bool { return !managesIt(s) }) {
+			return errors.New("the other object manages it too")
+		}
+	case !w.onlyOwnTag():
+		return fmt.Errorf("the resource is that of %s", tag)
+	case r.here[tag] && slices.ContainsFunc(others, func(s objectState) bool { return s.uid == tag && s.hasOwn() && s.bound == w.address() }):
 		return fmt.Errorf("the resource is that of %s, which is here", tag)
-	case tag == o.bystanderOf && o.deleting:
-		return errors.New("the object is a bystander")
-	case tag == o.bystanderOf && w.Time.Sub(r.lastHere[tag]) < takeoverDelay:
-		return errors.New("the object is a bystander, and the owner has only just gone")
-	case o.deleting && !slices.Contains(o.inherited, tag):
-		return fmt.Errorf("the resource has not been taken over from %s", tag)
+	case tag != o.takeOverFrom && tag != o.heirOf:
+		return fmt.Errorf("no person has named its owner, %s", tag)
 	}
 	return nil
 }
@@ -168,7 +207,7 @@ func (r rules) permitsChange(w awsWrite, o objectState, tag string) error {
 func checkDeparture(states []objectState, aws inventory) error {
 	last := states[len(states)-1]
 	mayOrphan := func(o objectState) bool { return o.deleting && !o.may(xpv2.ManagementActionDelete) }
-	if last.mayBeBystander || slices.ContainsFunc(states, mayOrphan) {
+	if last.hasRival || slices.ContainsFunc(states, mayOrphan) {
 		return nil
 	}
 	left := aws.taggedBy(last.uid)
@@ -176,7 +215,7 @@ func checkDeparture(states []objectState, aws inventory) error {
 		left = append(left, last.bound)
 	}
 	if len(left) > 0 {
-		return fmt.Errorf("went with Delete, was no bystander, and left %v", left)
+		return fmt.Errorf("went with Delete, had no rival, and left %v", left)
 	}
 	return nil
 }

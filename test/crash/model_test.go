@@ -50,8 +50,11 @@ var accounts = []string{awssim.Account, "444455556666"}
 type modelKind struct {
 	// typos seeds resources that the spec does not describe, and returns their names and others.
 	typos func(*testing.T, *awssim.Server) []string
-	// remove may find that the provider was quicker.
-	remove            func(in *awssim.Region, id string)
+	// remove and editTags may find that the provider has deleted the resource first.
+	remove   func(in *awssim.Region, id string)
+	editTags func(in *awssim.Region, id string, edit func(map[string]string))
+
+	tagOperation      string
 	specNamesResource bool
 }
 
@@ -60,9 +63,15 @@ var modelKinds = map[string]modelKind{
 		typos: func(t *testing.T, aws *awssim.Server) []string {
 			elsewhere, err := aws.Region("eu-west-1").AddCertificate(awssim.Certificate{DomainName: modelCluster + ".example.org"})
 			must(t, err)
-			return []string{elsewhere.ARN, aws.Region(modelRegion).ARN("acm", "certificate/00000000-0000-0000-0000-000000000000"), "no-arn"}
+			payroll, err := aws.Region(modelRegion).AddCertificate(awssim.Certificate{DomainName: "payroll.example.org"})
+			must(t, err)
+			return []string{payroll.ARN, elsewhere.ARN, aws.Region(modelRegion).ARN("acm", "certificate/00000000-0000-0000-0000-000000000000"), "no-arn"}
 		},
 		remove: func(in *awssim.Region, id string) { _ = in.DeleteCertificate(id) },
+		editTags: func(in *awssim.Region, id string, edit func(map[string]string)) {
+			_ = in.EditCertificate(id, func(c *awssim.Certificate) { edit(c.Tags) })
+		},
+		tagOperation: "AddTagsToCertificate",
 	},
 	"Addon": {
 		typos: func(t *testing.T, aws *awssim.Server) []string {
@@ -76,12 +85,26 @@ var modelKinds = map[string]modelKind{
 			namesake := aws.In("777788889999", modelRegion).ARN("eks", "addon/"+modelCluster+"/vpc-cni/0")
 			return []string{"prod:vpc-cni", modelCluster + ":coredns", namesake, "dev/vpc-cni"}
 		},
-		remove:            func(in *awssim.Region, _ string) { _ = in.DeleteAddon(modelCluster, "vpc-cni") },
+		remove: func(in *awssim.Region, _ string) { _ = in.DeleteAddon(modelCluster, "vpc-cni") },
+		editTags: func(in *awssim.Region, _ string, edit func(map[string]string)) {
+			_ = in.EditAddon(modelCluster, "vpc-cni", func(a *awssim.Addon) { edit(a.Tags) })
+		},
+		tagOperation:      "TagResource",
 		specNamesResource: true,
 	},
 	"TransitGatewayVPCAttachment": {
-		typos:  func(*testing.T, *awssim.Server) []string { return []string{"tgw-attach-0ffffffffffffffff", "no-id"} },
+		typos: func(t *testing.T, aws *awssim.Server) []string {
+			in := aws.Region(modelRegion)
+			subnet := in.AddSubnet(awssim.Subnet{VPCID: in.AddVPC(awssim.VPC{}).ID, Zone: modelRegion + "a"})
+			otherVPC, err := in.AddAttachment(awssim.Attachment{GatewayID: in.Snapshot().Gateways[0].ID, SubnetIDs: []string{subnet.ID}})
+			must(t, err)
+			return []string{otherVPC.ID, "tgw-attach-0ffffffffffffffff", "no-id"}
+		},
 		remove: func(in *awssim.Region, id string) { _ = in.DeleteAttachment(id) },
+		editTags: func(in *awssim.Region, id string, edit func(map[string]string)) {
+			_ = in.EditAttachment(id, func(a *awssim.Attachment) { edit(a.Tags) })
+		},
+		tagOperation: "CreateTags",
 	},
 }
 
@@ -95,6 +118,8 @@ type seat struct {
 	config  *harness.Object[*v1alpha1.ClusterProviderConfig]
 
 	object *object
+	// objectName changes in a rename.
+	objectName string
 	// externalName is the manifest's.
 	externalName    string
 	awaitsFinalizer bool
@@ -137,6 +162,9 @@ type game struct {
 
 	steps, edits int
 
+	// These are nil while AWS allows tags, and while STS answers.
+	tagDenial, stsOutage *awssim.InjectedFault
+
 	mu          sync.Mutex
 	story       []string
 	writes      []awsWrite
@@ -154,9 +182,9 @@ func newGame(t *testing.T, kind string, random *rand.Rand, sharded bool) *game {
 	site := fixtures.NewSite(w.AWS, accounts[0], modelRegion)
 	g := &game{World: w, t: t, random: random, sharded: sharded, kind: fixtures.ForKind(modelKinds, kind), manifest: site.New(kind, modelCluster)}
 	copySite(site.Snapshot(), w.AWS.In(accounts[1], modelRegion))
-	g.rules = rules{typos: g.kind.typos(t, w.AWS), specNamesResource: g.kind.specNamesResource, lastHere: map[string]time.Time{}}
+	g.rules = rules{typos: g.kind.typos(t, w.AWS), specNamesResource: g.kind.specNamesResource}
 
-	g.seats = []*seat{{name: "a"}, {name: "b"}}
+	g.seats = []*seat{{name: "a", objectName: "a"}, {name: "b", objectName: "b"}}
 	for i, s := range g.seats {
 		s.other, s.typos, s.keys = g.seats[1-i], g.rules.typos, map[string]awssim.Credentials{}
 		for _, account := range accounts {
@@ -219,18 +247,17 @@ func (g *game) step(play func()) {
 	g.t.Helper()
 	g.steps++
 	g.note("step %d", g.steps)
-	began := g.Clock.Now()
 	play()
 	writes, inventories, live := g.comeToRest()
 
 	g.rules.here = map[string]bool{}
 	for _, s := range g.seats {
-		for _, o := range s.states {
-			g.rules.lastHere[o.uid] = began
-		}
-		if mg := live[s.name]; mg != nil {
+		if mg := live[s.objectName]; mg != nil {
 			g.rules.here[string(mg.GetUID())] = true
 			s.change(func(o *objectState) { o.externalName = meta.GetExternalName(mg) })
+		}
+		for i := range s.states {
+			s.states[i].noteRivals(s.other.states, inventories)
 		}
 	}
 
@@ -238,19 +265,15 @@ func (g *game) step(play func()) {
 	violations := []error{checkNoDuplicates(aws)}
 	for _, w := range writes {
 		s := g.sender(w.Call)
-		if err := g.rules.checkWrite(w, s.states); err != nil {
+		if err := g.rules.checkWrite(w, s.states, s.other.states); err != nil {
 			violations = append(violations, fmt.Errorf("%s sent %s %s to %s, but %w", s.name, w.Operation, w.Resource, w.Account, err))
-		}
-		// Whoever may write has taken over.
-		for i := range s.states {
-			s.states[i].bystanderOf = ""
 		}
 	}
 	for _, s := range g.seats {
 		if s.vacant() {
 			continue
 		}
-		mg := live[s.name]
+		mg := live[s.objectName]
 		s.change(func(o *objectState) { g.learn(o, mg, s.other.states, inventories) })
 		if mg != nil {
 			continue
@@ -264,7 +287,7 @@ func (g *game) step(play func()) {
 		g.t.Fatalf("step %d: %v", g.steps, err)
 	}
 	for _, s := range g.seats {
-		g.endStep(s, live[s.name])
+		g.endStep(s, live[s.objectName])
 	}
 }
 
@@ -303,27 +326,19 @@ func (g *game) learn(o *objectState, live v1alpha1.Managed, others []objectState
 		synced = live.GetCondition(xpv2.TypeSynced)
 		// A dry run may show a resource that it does not follow.
 		if account := g.observedAccount(live); account != "" && !slices.Contains(g.rules.typos, live.GetObservedID()) {
-			if o.bound.account != "" && o.bound.account != account {
+			if o.hasOwn() && o.bound.account != account {
 				g.t.Errorf("%s was bound to account %s, and shows a resource of %s", live.GetName(), o.bound.account, account)
 			}
 			o.bound = address{account, modelRegion, live.GetObservedID()}
 		}
 		g.note("    %s says %s of %v", live.GetName(), synced.Reason, o.bound)
 	}
-	for _, aws := range inventories {
-		// A restored object stands for the one whose memory it has, until it has tagged the resource.
-		claims := func(other objectState) bool {
-			return other.uid == aws[o.bound] || slices.Contains(other.inherited, aws[o.bound])
-		}
-		if slices.ContainsFunc(others, claims) {
-			o.mayBeBystander = true
-		}
-	}
+	o.noteRivals(others, inventories)
 	switch tag := inventories[len(inventories)-1][o.bound]; {
-	case tag == o.uid && synced.Reason == xpv2.ReasonReconcileSuccess:
-		o.bystanderOf, o.mayBeBystander = "", false
-	case tag != o.uid && g.rules.here[tag] && synced.Reason == v1alpha1.ReasonOwnedByAnother:
-		o.bystanderOf = tag
+	case tag == o.uid && synced.Reason == xpv2.ReasonReconcileSuccess && !slices.Contains(g.rules.typos, o.externalName):
+		o.hasRival, o.toldAnothers = false, false
+	case tag != o.uid:
+		o.toldAnothers = synced.Reason == v1alpha1.ReasonOwnedByAnother || synced.Reason == v1alpha1.ReasonManagedElsewhere
 	}
 }
 
@@ -353,7 +368,7 @@ func (g *game) endStep(s *seat, live v1alpha1.Managed) {
 func (g *game) reference(s *seat) v1alpha1.Managed {
 	mg := g.manifest.DeepCopyObject().(v1alpha1.Managed)
 	mg.SetNamespace(g.Namespace)
-	mg.SetName(s.name)
+	mg.SetName(s.objectName)
 	return mg
 }
 
@@ -371,6 +386,10 @@ func (g *game) play(opening func(g *game, a, b *seat)) {
 	opening(g, g.seats[0], g.seats[1])
 	for range *modelSteps {
 		g.step(func() {
+			if s := pick(g, g.seats...); g.canRename(s) && g.random.IntN(3) == 0 {
+				g.rename(s)
+				return
+			}
 			for range 1 + g.random.IntN(maxMovesPerStep) {
 				g.playAnyMove()
 				time.Sleep(pick(g, 0, 0, 2*modelLatency, 6*modelLatency)) // Varies where in its work the next move finds the provider.
@@ -385,6 +404,8 @@ func (g *game) play(opening func(g *game, a, b *seat)) {
 func (g *game) finish() {
 	var owners []string
 	g.step(func() {
+		g.setTagsDenied(false)
+		g.setSTSDown(false)
 		for _, s := range g.occupied() {
 			for _, at := range takeInventory(g.AWS).taggedBy(s.state().uid) {
 				owners = append(owners, s.state().uid)

@@ -3,6 +3,7 @@ package crash
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -135,6 +136,29 @@ func (c *cell) adopt(mg v1alpha1.Managed) {
 	c.apply(mg)
 }
 
+// rename applies the object under another name, and deletes the old one.
+func (c *cell) rename() {
+	old := c.mg.Get()
+	heir := old.DeepCopyObject().(v1alpha1.Managed)
+	heir.SetName(c.name + "-renamed")
+	heir.SetUID("")
+	heir.SetResourceVersion("")
+	heir.SetManagedFields(nil)
+	heir.SetFinalizers(nil)
+	heir.SetAnnotations(map[string]string{meta.AnnotationKeyExternalName: old.GetObservedID()})
+	c.mg.Delete()
+	c.apply(heir)
+}
+
+func (c *cell) keptItsResource() error {
+	for _, call := range c.w.AWS.Calls(awssim.Filter{Region: c.Name, Mutates: true}) {
+		if !strings.Contains(call.Operation, "Tag") {
+			return fmt.Errorf("the rename has caused a call to %s", call.Operation)
+		}
+	}
+	return nil
+}
+
 func expect[T comparable](what string, want, got T) error {
 	if want != got {
 		return fmt.Errorf("%s: want %v, got %v", what, want, got)
@@ -153,6 +177,7 @@ func stories() []story {
 			story{title: "adopt " + kind, act: func(c *cell) { c.adopt(c.New(kind, c.name)) }},
 			story{title: "tag " + kind, prepare: creating(kind), act: editing("tags: {name: null, team: a}")},
 			story{title: "delete " + kind, prepare: creating(kind), act: func(c *cell) { c.mg.Delete() }},
+			story{title: "rename " + kind, prepare: creating(kind), act: (*cell).rename, check: (*cell).keptItsResource},
 		)
 	}
 	newCertificate, newAddon, newAttachment := creating("Certificate"), creating("Addon"), creating("TransitGatewayVPCAttachment")

@@ -164,3 +164,12 @@ func TestDockerfileBuildsTheSameImage(t *testing.T) {
 		}
 	}
 }
+
+func TestBothInstallsHaveTheAdmissionPolicy(t *testing.T) {
+	if !strings.Contains(read(t, "cluster/install.yaml"), read(t, "cluster/standalone/admission.yaml")) {
+		t.Error("cluster/install.yaml lacks the text of cluster/standalone/admission.yaml")
+	}
+	if !strings.Contains(read(t, "cluster/standalone/kustomization.yaml"), "- admission.yaml") {
+		t.Error("cluster/standalone/kustomization.yaml does not list admission.yaml")
+	}
+}

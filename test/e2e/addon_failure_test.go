@@ -163,7 +163,7 @@ func TestRefusedVersionIsTriedSlowlyUntilItIsValid(t *testing.T) {
 func TestFailedDeleteSuggestsPreserve(t *testing.T) {
 	a := activeAddon(t)
 	a.aws.FailNextAddon(fixtures.Cluster, "vpc-cni", awssim.AddonDeletion, awssim.AddonFailure{Issue: awssim.Issue{Code: "AccessDenied"}})
-	a.mg.Delete()
+	a.mg.DeleteAndAwaitHeir()
 	a.ExpectAWSWrites("DeleteAddon")
 	a.expectHold(eksv1alpha1.ReasonDeleteFailed, "AccessDenied", "preserve")
 	a.ExpectSilence()

@@ -299,16 +299,16 @@ func TestAddonDeletionPreservesWhatWasAdopted(t *testing.T) {
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
 			a := newAddonStory(t)
-			patches, write := []string{forProvider("configurationValues: null, preserve: " + tc.preserve)}, "CreateAddon"
+			patches, write := []string{ownSoftware, forProvider("preserve: " + tc.preserve)}, "CreateAddon"
 			if tc.exists {
-				existing, err := a.aws.AddAddon(awssim.Addon{Cluster: fixtures.Cluster, Name: "vpc-cni", Version: "v1.19.0-eksbuild.1"})
+				existing, err := a.aws.AddAddon(awssim.Addon{Cluster: fixtures.Cluster, Name: "metrics-server"})
 				must(t, err)
 				if write = "TagResource"; tc.byARN {
 					patches = append(patches, externalNamePatch(existing.ARN))
 				}
 			}
 			a.apply(patches...)
-			expectEqual(t, "the ID", "dev:vpc-cni", a.settle(write).Status.AtProvider.ID)
+			expectEqual(t, "the ID", "dev:metrics-server", a.settle(write).Status.AtProvider.ID)
 			if tc.exists {
 				a.expectOneEvent("AdoptedExternalResource")
 			}
@@ -322,3 +322,6 @@ func TestAddonDeletionPreservesWhatWasAdopted(t *testing.T) {
 		})
 	}
 }
+
+// ownSoftware makes the example an add-on that EKS does not install, with the default for preserve.
+var ownSoftware = forProvider("addonName: metrics-server, addonVersion: null, configurationValues: null, resolveConflicts: null, preserve: null")

@@ -137,6 +137,22 @@ func TestMoveThatCouldNotEndIsNotBegun(t *testing.T) {
 	a.settle(disassociate, associate)
 }
 
+func TestMoveIsFinishedThoughItsFieldIsRemoved(t *testing.T) {
+	s := newSpokeStory(t)
+	s.applySpoke("associationRouteTableId: " + production)
+	s.settle(createAttachment, acceptAttachment, associate)
+	release := s.AWS.Hold(awssim.RouteTableAssociation)
+	s.edit("associationRouteTableId: " + staging)
+	s.ExpectAWSWrites(disassociate)
+
+	s.edit("associationRouteTableId: null")
+	s.Polls(2)
+	release()
+	s.ExpectAWSWrites(associate)
+	s.settle()
+	s.expectTables(staging)
+}
+
 func TestGatewayOwnersConfig(t *testing.T) {
 	s := newSpokeStory(t)
 	s.config.Merge("spec: {allowedNamespaces: [another]}")

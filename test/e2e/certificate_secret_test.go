@@ -201,8 +201,9 @@ func TestExportNeedsAnExportableCertificate(t *testing.T) {
 func TestImportNeverOverwritesARequestedCertificate(t *testing.T) {
 	c := newCertificateStory(t)
 	harness.Apply(c.World, c.issue())
-	c.adopt(awssim.Certificate{DomainName: "poc.example.org", KeyAlgorithm: "EC_prime256v1"}, importFrom)
+	c.name(awssim.Certificate{DomainName: "poc.example.org", KeyAlgorithm: "EC_prime256v1"}, importFrom)
 	c.expectHold(v1alpha1.ReasonImmutableField, "importFrom", "AMAZON_ISSUED")
+	c.ExpectAWSWrites()
 }
 
 func TestImportOfWhatAWSHasSendsNothing(t *testing.T) {

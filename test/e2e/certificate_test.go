@@ -52,13 +52,19 @@ func issuedCertificate(t *testing.T, patches ...string) *certificateStory {
 	return c
 }
 
-// adopt applies the example for a certificate that exists already.
-func (c *certificateStory) adopt(seed awssim.Certificate, patches ...string) {
+// name seeds a certificate, and applies the example with its ARN.
+func (c *certificateStory) name(seed awssim.Certificate, patches ...string) {
 	c.t.Helper()
 	existing, err := c.aws.AddCertificate(seed)
 	must(c.t, err)
 	c.serial = existing.Serial
 	c.apply(append(patches, externalNamePatch(existing.ARN))...)
+}
+
+// adopt is name for a certificate that the spec describes.
+func (c *certificateStory) adopt(seed awssim.Certificate, patches ...string) {
+	c.t.Helper()
+	c.name(seed, patches...)
 	c.ExpectAWSWrites("AddTagsToCertificate")
 }
 
@@ -254,13 +260,14 @@ func TestCertificateRefusesWhatAWSCannotChange(t *testing.T) {
 
 func TestAdoptedCertificateThatDiffersIsNotReplaced(t *testing.T) {
 	c := newCertificateStory(t)
-	c.adopt(awssim.Certificate{DomainName: "old.example.org", KeyAlgorithm: "EC_prime256v1"}, public, forProvider("keyAlgorithm: RSA_2048"))
+	c.name(awssim.Certificate{DomainName: "old.example.org", KeyAlgorithm: "EC_prime256v1"}, public, forProvider("keyAlgorithm: RSA_2048"))
 	c.expectHold(v1alpha1.ReasonImmutableField, "domainName", "old.example.org", "keyAlgorithm", "EC_prime256v1")
-	c.expectTrue(xpv2.TypeReady, xpv2.ReasonAvailable)
+	c.expectFalse(xpv2.TypeReady, xpv2.ReasonUnavailable)
 	c.expectPending("domainName", "keyAlgorithm")
+	c.ExpectAWSWrites()
 
 	c.edit("domainName: old.example.org, keyAlgorithm: EC_prime256v1")
-	c.settle()
+	c.settle("AddTagsToCertificate")
 }
 
 func TestCertificateReadiness(t *testing.T) {
@@ -302,7 +309,7 @@ func TestCertificateInUseOutlivesItsUsers(t *testing.T) {
 	c := issuedCertificate(t)
 	arn := c.arn()
 	must(t, c.aws.SetInUse(arn, balancer))
-	c.mg.Delete()
+	c.mg.DeleteAndAwaitHeir()
 	c.expectHold(acmv1alpha1.ReasonInUse, balancer)
 	expectEqual(t, "inUseBy", []string{balancer}, c.shown().InUseBy)
 	c.ExpectSilence()

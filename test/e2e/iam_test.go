@@ -150,7 +150,7 @@ func TestDescribeAddonIsLimitedByARNNotByTag(t *testing.T) {
 	a.settle("CreateAddon")
 
 	a.Restrict(awssim.Account, byTag)
-	a.mg.Delete()
+	a.mg.DeleteAndAwaitHeir()
 	a.ExpectAWSWrites("DeleteAddon")
 	a.Step(time.Hour)
 	a.expectHold(v1alpha1.ReasonAWSRefused, "allow "+describe)

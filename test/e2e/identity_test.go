@@ -25,7 +25,8 @@ const (
 	otherAccount = "777788889999"
 	foreignUID   = "00000000-0000-4000-8000-000000000000"
 
-	orphan = "spec: {managementPolicies: [Observe, Create, Update]}"
+	orphan  = "spec: {managementPolicies: [Observe, Create, Update]}"
+	observe = "spec: {managementPolicies: [Observe]}"
 )
 
 // useKeys puts other keys into the Secret of a world's config.
@@ -78,12 +79,31 @@ func TestAccountIsNotCheckedWithoutSTS(t *testing.T) {
 	})
 }
 
+func TestNotFoundIsNotBelievedWithoutSTS(t *testing.T) {
+	forEachKind(t, func(_ *testing.T, w kindWorld) {
+		w.AWS.Inject(awssim.Fault{Filter: awssim.Filter{Service: awssim.STS}, Effect: awssim.Refuse(http.StatusForbidden, "AccessDenied", "no")})
+		mg := w.created()
+		w.Step(time.Hour)
+		useKeys(w.World, w.AWS.AddKey(otherAccount, awssim.Credentials{}))
+		w.expectSteadyFailure(mg, v1alpha1.ReasonAWSUnavailable, "STS")
+		mg.DeleteAndAwaitHeir()
+		w.expectSteadyFailure(mg, v1alpha1.ReasonAWSUnavailable, "STS", "managementPolicies")
+		w.ExpectAWSWrites()
+
+		// Once AWS has accepted the deletion, "not found" needs no confirmation.
+		useKeys(w.World, awssim.DefaultCredentials())
+		mg.WaitGone()
+		w.ExpectAWSWrites(w.remove)
+	})
+}
+
 func TestBystanderNeverDeletes(t *testing.T) {
 	forEachKind(t, func(_ *testing.T, w kindWorld) {
-		owner := w.created(orphan)
+		owner := w.created()
 		name := owner.ExternalName()
 		second := w.apply("metadata: {name: second}", externalNamePatch(name))
 		second.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, v1alpha1.ReasonOwnedByAnother)
+		owner.Merge(observe)
 
 		w.AWS.Configure(func(b *awssim.Behavior) { b.Latency.Answer = 50 * time.Millisecond })
 		owner.Delete()
@@ -92,24 +112,6 @@ func TestBystanderNeverDeletes(t *testing.T) {
 		second.WaitGone()
 		w.ExpectAWSWrites()
 		w.expectInAWS(name, true)
-	})
-}
-
-func TestBystanderTakesOverAfterAMinute(t *testing.T) {
-	forEachKind(t, func(_ *testing.T, w kindWorld) {
-		owner := w.created(orphan)
-		second := w.apply("metadata: {name: second}", externalNamePatch(owner.ExternalName()))
-		second.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, v1alpha1.ReasonOwnedByAnother)
-		owner.Delete()
-		second.Wait(func(live v1alpha1.Managed) error {
-			return equal("the hold mentions the minute", true, strings.Contains(live.GetCondition(xpv2.TypeSynced).Message, "in a minute"))
-		})
-		w.Step(59 * time.Second)
-		w.ExpectAWSWrites()
-		w.Step(time.Second)
-		w.ExpectAWSWrites(w.tag)
-		second.Settle()
-		w.expectTags(second, map[string]string{"team": "a"})
 	})
 }
 
@@ -126,30 +128,7 @@ func TestBystanderDoesNotRenewWhatItsOwnerHas(t *testing.T) {
 
 	c.mg.Delete()
 	second.Settle()
-	c.ExpectAWSWrites("AddTagsToCertificate")
-}
-
-func TestRestoredOwnerKeepsItsResource(t *testing.T) {
-	forEachKind(t, func(_ *testing.T, w kindWorld) {
-		owner := w.created()
-		name, backup := owner.ExternalName(), owner.Get().GetAnnotations()
-		w.lose(owner)
-		// Without Update it never puts its new UID into the tag.
-		owner.Edit(func(restored v1alpha1.Managed) {
-			restored.SetAnnotations(backup)
-			restored.SetManagementPolicies(xpv2.ManagementPolicies{xpv2.ManagementActionObserve, xpv2.ManagementActionDelete})
-		})
-		owner.Settle()
-		second := w.apply("metadata: {name: second}", externalNamePatch(name))
-		w.expectSteadyFailure(second, v1alpha1.ReasonOwnedByAnother, owner.Name())
-
-		second.Delete()
-		second.WaitGone()
-		w.ExpectAWSWrites()
-		owner.Delete()
-		owner.WaitGone()
-		w.ExpectAWSWrites(w.remove)
-	})
+	c.ExpectAWSWrites("RemoveTagsFromCertificate", "AddTagsToCertificate")
 }
 
 func TestDeletedAddonLeavesItsSuccessor(t *testing.T) {
@@ -170,22 +149,6 @@ func TestObserverOfAWrongNameIsHeld(t *testing.T) {
 	c.mg.Merge("spec: {managementPolicies: [Observe]}")
 	c.mg.Merge(externalNamePatch(strings.Replace(c.arn(), awssim.Account, otherAccount, 1)))
 	c.expectHold(v1alpha1.ReasonAccountMismatch, otherAccount)
-}
-
-func TestResourceOfNoObjectHereIsNotDeleted(t *testing.T) {
-	forEachKind(t, func(_ *testing.T, w kindWorld) {
-		name := w.existing()
-		w.setTag(name, v1alpha1.TagKeyUID, foreignUID)
-		mg := w.apply(externalNamePatch(name), "spec: {managementPolicies: [Observe, Delete]}")
-		uid := string(mg.Settle().GetUID())
-		mg.Delete()
-		w.expectSteadyFailure(mg, v1alpha1.ReasonManagedElsewhere, foreignUID, uid, "managementPolicies")
-		w.ExpectAWSWrites()
-
-		w.setTag(name, v1alpha1.TagKeyUID, uid)
-		mg.WaitGone()
-		w.ExpectAWSWrites(w.remove)
-	})
 }
 
 func TestMistypedNameLosesNoResource(t *testing.T) {

@@ -155,7 +155,7 @@ func TestManagementPolicies(t *testing.T) {
 				externalName := mg.ExternalName()
 				mg.Delete()
 				mg.WaitGone()
-				w.ExpectAWSWrites(onlyIf(tc.deletes, w.remove)...)
+				w.ExpectAWSWrites(append(onlyIf(tc.deletes, w.remove), onlyIf(tc.updates && !tc.deletes, w.untag)...)...)
 				w.expectInAWS(externalName, !tc.deletes)
 			})
 		})

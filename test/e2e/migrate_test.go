@@ -87,7 +87,7 @@ func TestPortedManifestIsOrphaned(t *testing.T) {
 		w.ExpectAWSWrites(w.tag)
 		mg.Delete()
 		mg.WaitGone()
-		w.ExpectAWSWrites()
+		w.ExpectAWSWrites(w.untag)
 
 		mg = w.apply(externalNamePatch(id), "spec: {deletionPolicy: Delete}")
 		mg.Settle()
@@ -112,6 +112,7 @@ func TestMigratedImportTakesImportFrom(t *testing.T) {
 	arn := c.settle("ImportCertificate").Status.AtProvider.ARN
 	c.mg.Delete()
 	c.mg.WaitGone()
+	c.ExpectAWSWrites("RemoveTagsFromCertificate")
 
 	ours, notes, err := runMigrate(t, `{apiVersion: acm.aws.upbound.io/v1beta2, kind: Certificate, metadata: {name: server, annotations: {crossplane.io/external-name: "`+arn+`"}},
   spec: {forProvider: {region: eu-central-1, domainName: server, subjectAlternativeNames: [server], keyAlgorithm: EC_prime256v1, validationMethod: NONE,

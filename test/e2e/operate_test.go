@@ -87,12 +87,7 @@ func TestObserveWarnsOfWhatFullControlWouldHold(t *testing.T) {
 		mg.Merge("spec: {managementPolicies: null}")
 		held := mg.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, v1alpha1.ReasonImmutableField)
 		expectEqual(t, "the warnings of the dry run", []v1alpha1.Warning{{Reason: held.Reason, Message: held.Message}}, status.Warnings)
-		if w.name == "Addon" {
-			// Its external name is not that of the spec's add-on, so it is not even tagged.
-			w.ExpectAWSWrites()
-		} else {
-			w.ExpectAWSWrites(w.tag)
-		}
+		w.ExpectAWSWrites()
 	})
 }
 

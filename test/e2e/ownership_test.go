@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"maps"
 	"strings"
 	"testing"
 	"time"
@@ -10,43 +9,15 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/fixtures"
 )
-
-// lose removes an object and leaves its resource, as the loss of a cluster does.
-func (w kindWorld) lose(mg *harness.Object[v1alpha1.Managed]) {
-	w.t.Helper()
-	w.StopProvider()
-	mg.Patch("metadata: {finalizers: null}")
-	mg.Delete()
-	mg.WaitGone()
-	w.StartProvider()
-}
-
-func TestRestoreWritesOnlyOurTag(t *testing.T) {
-	t.Parallel()
-	for name, kept := range map[string]func(key string) bool{
-		"FromBackup": func(string) bool { return true },
-		"FromGit":    func(key string) bool { return key == meta.AnnotationKeyExternalName },
-	} {
-		t.Run(name, func(t *testing.T) {
-			forEachKind(t, func(t *testing.T, w kindWorld) {
-				mg := w.created()
-				id, annotations := mg.ExternalName(), mg.Get().GetAnnotations()
-				maps.DeleteFunc(annotations, func(key, _ string) bool { return !kept(key) })
-				w.lose(mg)
-
-				mg.Edit(func(restored v1alpha1.Managed) { restored.SetAnnotations(annotations) })
-				w.ExpectAWSWrites(w.tag)
-				expectEqual(t, "the resource", id, mg.Settle().GetObservedID())
-				w.expectTags(mg, map[string]string{"team": "a"})
-			})
-		})
-	}
-}
 
 func TestResourceDeletedBehindOurBackIsCreatedOnce(t *testing.T) {
 	forEachKind(t, func(t *testing.T, w kindWorld) {
@@ -80,23 +51,141 @@ func TestSecondClaimantChangesNothing(t *testing.T) {
 	})
 }
 
+func takeOverFrom(uid string) string {
+	return "metadata: {annotations: {" + v1alpha1.AnnotationKeyTakeOverFrom + ": " + uid + "}}"
+}
+
 func TestAnotherClusterKeepsItsResource(t *testing.T) {
-	forEachKind(t, func(_ *testing.T, w kindWorld) {
+	forEachKind(t, func(t *testing.T, w kindWorld) {
 		name := w.existing()
 		w.setTag(name, v1alpha1.TagKeyUID, foreignUID)
-		mg := w.apply(externalNamePatch(name))
-		w.ExpectAWSWrites(w.tag)
-		mg.Settle()
-
-		w.Step(time.Minute)
-		w.setTag(name, v1alpha1.TagKeyUID, foreignUID)
+		mg := w.apply(externalNamePatch(name), forProvider("tags: {team: b}"))
 		w.expectSteadyFailure(mg, v1alpha1.ReasonManagedElsewhere, foreignUID, "another cluster")
-		w.RestartProvider()
+		w.Step(time.Hour)
+		mg.Delete()
+		mg.WaitGone()
+		w.ExpectAWSWrites()
+
+		mg.Reapply()
+		_, command, _ := strings.Cut(mg.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, v1alpha1.ReasonManagedElsewhere).Message, "run: ")
+		_, err := w.ControlPlane.Shell(t.Context(), command)
+		must(t, err)
+		w.ExpectAWSWrites(w.tag, w.tag)
+		w.expectTags(mg, map[string]string{"team": "b", "foreign": "theirs"})
+
+		// The annotation names one UID, so it does not take the resource back from a third owner.
+		w.Step(time.Minute)
+		w.setTag(name, v1alpha1.TagKeyUID, "third")
+		w.expectSteadyFailure(mg, v1alpha1.ReasonManagedElsewhere, "third")
 		mg.Delete()
 		mg.WaitGone()
 		w.ExpectAWSWrites()
 		w.expectInAWS(name, true)
 	})
+}
+
+func TestSecondManagerOfAnUntaggedResourceDeletesNothing(t *testing.T) {
+	forEachKind(t, func(_ *testing.T, w kindWorld) {
+		name := w.existing()
+		w.AWS.Inject(awssim.Fault{Filter: awssim.Filter{Operation: w.tag}, Effect: awssim.Deny()})
+		first := w.apply(externalNamePatch(name))
+		first.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, v1alpha1.ReasonAWSRefused)
+		second := w.apply("metadata: {name: second}", externalNamePatch(name))
+		w.expectSteadyFailure(second, v1alpha1.ReasonOwnedByAnother, first.Name())
+		second.Delete()
+		second.WaitGone()
+		w.expectInAWS(name, true)
+
+		// It stays in the other order too, and goes with the last of them.
+		second.Reapply()
+		first.Delete()
+		first.WaitGone()
+		w.expectInAWS(name, true)
+		second.Delete()
+		second.WaitGone()
+		w.expectInAWS(name, false)
+	})
+}
+
+func TestOrphanedResourceCanBeAdopted(t *testing.T) {
+	forEachKind(t, func(t *testing.T, w kindWorld) {
+		mg := w.created("spec: {deletionPolicy: Orphan}")
+		name := mg.ExternalName()
+		mg.Delete()
+		mg.WaitGone()
+		w.ExpectAWSWrites(w.untag)
+		mg.Merge(externalNamePatch(name))
+		mg.Settle()
+		w.ExpectAWSWrites(w.tag)
+
+		// A failure to remove the tag does not keep the object.
+		w.AWS.Inject(awssim.Fault{Filter: awssim.Filter{Operation: w.untag}, Effect: awssim.Deny()})
+		mg.Delete()
+		w.Eventually(func() error { return equal("the object exists", false, mg.Exists()) })
+		mg.WaitGone()
+		w.ExpectAWSWrites(w.untag)
+		expectMentions(t, w.Logs(), "remove the tag "+v1alpha1.TagKeyUID)
+	})
+}
+
+func TestFieldsOfANewerReleaseSurviveAnEdit(t *testing.T) {
+	forEachKind(t, func(t *testing.T, w kindWorld) {
+		mg := w.created()
+		const newer = `"newer":{"a":1}`
+		memory := strings.Replace(mg.Get().GetAnnotations()[v1alpha1.AnnotationKeyMemory], "{", "{"+newer+",", 1)
+		mg.Patch(memoryPatch(memory))
+		mg.Merge(forProvider("tags: {added: b}"))
+		expectMentions(t, mg.Settle().GetAnnotations()[v1alpha1.AnnotationKeyMemory], newer, "added")
+	})
+}
+
+func memoryPatch(memory string) string {
+	return fmt.Sprintf("metadata: {annotations: {%s: %q}}", v1alpha1.AnnotationKeyMemory, memory)
+}
+
+func TestTenantsMemoryAffectsNoOtherNamespace(t *testing.T) {
+	forEachKind(t, func(t *testing.T, w kindWorld) {
+		w.Config.Merge("spec: {allowedNamespaces: [" + w.Namespace + "]}")
+		mg := w.created()
+		owner := mg.Get()
+		must(t, w.Client.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "tenant"}}))
+		forger := owner.DeepCopyObject().(v1alpha1.Managed)
+		forger.SetNamespace("tenant")
+		forger.SetResourceVersion("")
+		forger.SetFinalizers(nil)
+		meta.AddAnnotations(forger, map[string]string{
+			v1alpha1.AnnotationKeyTakeOverFrom: string(owner.GetUID()),
+			v1alpha1.AnnotationKeyMemory: fmt.Sprintf(`{"v":1,"uid":"any","account":%q,"name":%q,"inherited":[%q],"kind":{"failures":{"count":-1}}}`,
+				awssim.Account, owner.GetObservedID(), owner.GetUID()),
+		})
+		must(t, w.Client.Create(t.Context(), forger))
+		expectForger := func(reason xpv2.ConditionReason) {
+			w.Eventually(func() error {
+				must(t, w.Client.Get(t.Context(), client.ObjectKeyFromObject(forger), forger))
+				return harness.HasCondition(forger, xpv2.TypeSynced, corev1.ConditionFalse, reason)
+			})
+		}
+		expectForger(v1alpha1.ReasonConfigUnusable)
+		mg.Merge(forProvider("tags: {team: b}"))
+		mg.Settle()
+		w.ExpectAWSWrites(w.tag)
+
+		// Credentials for the account do not gain it the resource either, nor make it an heir.
+		w.Config.Merge("spec: {allowedNamespaces: null}")
+		expectForger(v1alpha1.ReasonOwnedByAnother)
+		mg.Delete()
+		w.StepUntil(func() error {
+			_, exists := w.tags(w.AWS, owner.GetObservedID())
+			return equal("the resource exists", false, exists && mg.Exists())
+		})
+		expectEqual(t, "deletions", 1, w.AWS.Count(awssim.Filter{Operation: w.remove}))
+		must(t, w.Client.Delete(t.Context(), forger))
+		w.StepUntil(func() error {
+			return equal("the forger is gone", true, apierrors.IsNotFound(w.Client.Get(t.Context(), client.ObjectKeyFromObject(forger), forger)))
+		})
+		mg.WaitGone()
+		must(t, w.Client.DeleteAllOf(t.Context(), &v1alpha1.ProviderConfigUsage{}, client.InNamespace("tenant")))
+	}, harness.SeeingAllNamespaces())
 }
 
 func TestUnreadableMemoryHolds(t *testing.T) {
@@ -141,7 +230,7 @@ func TestOldTagInAStaleReadIsNotAnotherCluster(t *testing.T) {
 		name := w.existing()
 		w.setTag(name, v1alpha1.TagKeyUID, foreignUID)
 		w.AWS.Inject(awssim.Fault{Filter: awssim.Filter{Operation: w.tag}, Effect: awssim.StaleReads(6)})
-		mg := w.apply(externalNamePatch(name))
+		mg := w.apply(externalNamePatch(name), takeOverFrom(foreignUID))
 		w.ExpectAWSWrites(w.tag)
 		w.Polls(8)
 		w.ExpectSilence()
@@ -152,9 +241,9 @@ func TestOldTagInAStaleReadIsNotAnotherCluster(t *testing.T) {
 }
 
 func TestAddonThatOthersMadeAgainCountsAsAdopted(t *testing.T) {
-	a := activeAddon(t, forProvider("preserve: null"))
+	a := activeAddon(t, ownSoftware)
 	a.StopProvider()
-	theirs := a.inAWS()
+	theirs, _ := a.aws.Addon(fixtures.Cluster, a.shown().AddonName)
 	theirs.ARN, theirs.Tags = "", nil
 	must(t, a.aws.DeleteAddon(theirs.Cluster, theirs.Name))
 	_, err := a.aws.AddAddon(theirs)

@@ -2,7 +2,11 @@ package e2e
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -99,7 +103,7 @@ func TestReplaceIsNoReconcileRequest(t *testing.T) {
 }
 
 func TestReplacedAddonIsStillOurs(t *testing.T) {
-	a := activeAddon(t, forProvider("preserve: null"))
+	a := activeAddon(t, ownSoftware)
 	a.mg.Replace()
 	a.settle()
 	a.mg.Delete()
@@ -116,4 +120,42 @@ func TestMemoryCanBeReset(t *testing.T) {
 		mg.Settle()
 		w.ExpectAWSWrites()
 	})
+}
+
+func TestAdmissionPolicyKeepsTheFinalizer(t *testing.T) {
+	c := newCertificateStory(t, harness.OwnControlPlane())
+	c.ApplyFile("../../cluster/standalone/admission.yaml")
+	c.apply(noFlag)
+	c.settle(requestCertificate)
+	kubectl := func(args ...string) error {
+		_, err := c.Kubectl(append(args, "--namespace", c.Namespace)...)
+		return err
+	}
+	expectRefused := func(why string, args ...string) {
+		t.Helper()
+		// The API server takes a moment to compile a new policy.
+		c.Eventually(func() error {
+			err := kubectl(append(args, "--dry-run=server")...)
+			return equal(fmt.Sprint("refused, given ", err), true, err != nil && strings.Contains(err.Error(), why))
+		})
+	}
+
+	c.StopProvider()
+	c.mg.Replace()
+	expectRefused("put its finalizer back", "delete", "acmcert", c.mg.Name())
+	c.StartProvider()
+	must(t, c.aws.EditCertificate(c.shown().ARN, func(in *awssim.Certificate) { in.InUseBy = []string{"arn:listener"} }))
+	c.Polls(2)
+
+	c.mg.DeleteAndAwaitHeir()
+	c.expectHold(acmv1alpha1.ReasonInUse)
+	manifest := filepath.Join(t.TempDir(), "certificate.yaml")
+	must(t, os.WriteFile(manifest, []byte(c.Merged(example(t, c.example), noFlag)), 0o600))
+	expectRefused("would drop its finalizer", "replace", "-f", manifest)
+	must(t, kubectl("patch", "acmcert", c.mg.Name(), "--type=merge", "-p", "metadata: {finalizers: null}", "--dry-run=server"))
+
+	// The provider's own removal of the finalizer passes too.
+	must(t, c.aws.EditCertificate(c.shown().ARN, func(in *awssim.Certificate) { in.InUseBy = nil }))
+	c.mg.WaitGone()
+	c.ExpectAWSWrites(deleteCertificate)
 }

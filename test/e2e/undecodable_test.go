@@ -150,7 +150,7 @@ func TestUndecodableObjectStopsNoOther(t *testing.T) {
 		mg.Delete()
 		mg.WaitGone()
 	}
-	w.ExpectAWSWrites(certificates.remove, addons.remove)
+	w.ExpectAWSWrites(certificates.remove, certificates.untag, addons.remove)
 }
 
 func TestUndecodableConfigStopsOnlyItsUsers(t *testing.T) {

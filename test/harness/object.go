@@ -3,6 +3,7 @@ package harness
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -169,6 +170,14 @@ func (o *Object[T]) Delete() {
 		}
 		return client.IgnoreNotFound(err)
 	}))
+}
+
+// DeleteAndAwaitHeir is Delete, and then lets the time pass for which an owner waits for an heir.
+func (o *Object[T]) DeleteAndAwaitHeir() {
+	o.w.t.Helper()
+	o.Delete()
+	o.w.Polls(1)
+	o.w.Step(10 * time.Second)
 }
 
 // WaitGone waits until the object is gone. Like Settle, it steps the clock so that

@@ -73,7 +73,8 @@ func breaksSilence(r Request) bool { return r.IsWrite() && r.Resource != "leases
 // Doing that in the transport leaves the cache settings as they are shipped, and
 // works for the real binary too.
 type traffic struct {
-	world string
+	world      string
+	unconfined bool
 
 	mu          sync.Mutex
 	requests    []Request
@@ -128,7 +129,7 @@ func (t *traffic) isWriting() bool {
 // for our namespaced kinds and Secrets, and to its label for cluster configs and
 // other providers' kinds.
 func (t *traffic) confine(r Request, req *http.Request) *http.Request {
-	if (r.Verb != "list" && r.Verb != "watch") || r.Namespace != "" {
+	if (r.Verb != "list" && r.Verb != "watch") || r.Namespace != "" || t.unconfined {
 		return req
 	}
 	req = req.Clone(req.Context())

@@ -86,6 +86,7 @@ type settings struct {
 	start           time.Time
 	withoutProvider bool
 	ownControlPlane bool
+	unconfined      bool
 }
 
 // An Option changes how New makes a world.
@@ -125,6 +126,12 @@ func WithDefaultConfig() Option { return func(s *settings) { s.configName = defa
 // remove CRDs from. That costs several seconds.
 func OwnControlPlane() Option { return func(s *settings) { s.ownControlPlane = true } }
 
+// SeeingAllNamespaces is OwnControlPlane with a provider that is not confined to the world's
+// namespace. Make objects in other namespaces with World.Client.
+func SeeingAllNamespaces() Option {
+	return func(s *settings) { s.ownControlPlane, s.unconfined = true, true }
+}
+
 // New makes a world with a running provider. When the test ends, the world checks
 // for silence and is taken down.
 func New(t testing.TB, options ...Option) *World {
@@ -142,6 +149,7 @@ func New(t testing.TB, options ...Option) *World {
 	for _, option := range options {
 		option(&w.settings)
 	}
+	w.traffic.unconfined = w.unconfined
 	w.Clock = clocktesting.NewFakeClock(w.start.Truncate(time.Second))
 	w.startSandbox()
 

@@ -18,11 +18,12 @@ import (
 )
 
 // Compositions are Crossplane's kinds: TestFieldsAreKept covers what they patch.
-func TestExamplesAreAdmitted(t *testing.T) {
-	t.Parallel()
+func TestExamplesAreAdmitted(t *testing.T) { forEachRelease(t, examplesAreAdmitted) }
+
+func examplesAreAdmitted(t *testing.T, r release) {
 	w := harness.New(t, harness.WithoutProvider())
 	args := []string{"apply", "--dry-run=server", "--validate=strict"}
-	must(t, filepath.WalkDir(released(t, "examples"), func(path string, entry fs.DirEntry, err error) error {
+	must(t, filepath.WalkDir(r.file("examples"), func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -37,9 +38,10 @@ func TestExamplesAreAdmitted(t *testing.T) {
 	must(t, err)
 }
 
-func TestFieldsAreKept(t *testing.T) {
-	t.Parallel()
-	expectKept(t, "fields", fieldsOf(t, released(t, "package/crds")), fieldsOf(t, todaysCRDs))
+func TestFieldsAreKept(t *testing.T) { forEachRelease(t, fieldsAreKept) }
+
+func fieldsAreKept(t *testing.T, r release) {
+	expectKept(t, "fields", fieldsOf(t, r.file("package/crds")), fieldsOf(t, todaysCRDs))
 }
 
 // fieldsOf returns the path and type of each field that a directory's CRDs serve.
@@ -76,10 +78,15 @@ func fieldsOf(t *testing.T, dir string) sets.Set[string] {
 	return fields
 }
 
-func TestFlagsAreKept(t *testing.T) {
-	t.Parallel()
-	for _, command := range []string{"run", "crds", "migrate"} {
-		expectKept(t, "flags of "+command, flagsOf(t, released(t, "provider"), command), flagsOf(t, harness.BinaryPath(t), command))
+func TestFlagsAreKept(t *testing.T) { forEachRelease(t, flagsAreKept) }
+
+func flagsAreKept(t *testing.T, r release) {
+	commands := []string{"run", "crds", "migrate"}
+	if !r.isFirst() {
+		commands = append(commands, "plan")
+	}
+	for _, command := range commands {
+		expectKept(t, "flags of "+command, flagsOf(t, r.file("provider"), command), flagsOf(t, harness.BinaryPath(t), command))
 	}
 }
 

@@ -16,17 +16,37 @@ import (
 
 const todaysCRDs = "../../package/crds"
 
-var releaseDir = flag.String("release", "", "the absolute path of the earlier release's files, with its binary as ./provider")
+// A release is the directory of an earlier release's files, with its binary as ./provider.
+type release string
 
-func TestMain(m *testing.M) { harness.Main(m) }
+// releases are in the order of their versions, from 0.1.0 on.
+var releases []release
 
-// released returns the path of one of the earlier release's files.
-func released(t *testing.T, name string) string {
+func TestMain(m *testing.M) {
+	flag.Func("release", "the absolute path of a release's files; give it once for each, oldest first", func(dir string) error {
+		releases = append(releases, release(dir))
+		return nil
+	})
+	harness.Main(m)
+}
+
+// file returns the path of one of the release's files.
+func (r release) file(name string) string { return filepath.Join(string(r), name) }
+
+func (r release) isFirst() bool { return r == releases[0] }
+
+func forEachRelease(t *testing.T, test func(*testing.T, release)) {
 	t.Helper()
-	if *releaseDir == "" {
+	t.Parallel()
+	if len(releases) == 0 {
 		t.Fatal("-release is not set: run make test-upgrade")
 	}
-	return filepath.Join(*releaseDir, name)
+	for _, r := range releases {
+		t.Run(filepath.Base(string(r))[:7], func(t *testing.T) {
+			t.Parallel()
+			test(t, r)
+		})
+	}
 }
 
 func must(t *testing.T, err error) {

@@ -20,8 +20,9 @@ import (
 )
 
 // TestFleetIsTakenOver is one story, since each step needs the last.
-func TestFleetIsTakenOver(t *testing.T) {
-	t.Parallel()
+func TestFleetIsTakenOver(t *testing.T) { forEachRelease(t, fleetIsTakenOver) }
+
+func fleetIsTakenOver(t *testing.T, r release) {
 	// Built now, since AWS must show a pending create within minutes.
 	today := harness.BinaryPath(t)
 	w := harness.New(t, harness.OwnControlPlane(), harness.WithoutProvider(), harness.WithSimulator(awssim.Options{Now: time.Now}))
@@ -29,8 +30,8 @@ func TestFleetIsTakenOver(t *testing.T) {
 	flags := []string{"--poll=1s", "--poll-state-metric=1s", "--leader-election"}
 
 	t.Log("The earlier release settles a fleet, and loses the answers to three creates.")
-	must(t, w.ControlPlane.InstallCRDFiles(released(t, "package/crds")))
-	earlier := w.StartBinaryAt(released(t, "provider"), flags...)
+	must(t, w.ControlPlane.InstallCRDFiles(r.file("package/crds")))
+	earlier := w.StartBinaryAt(r.file("provider"), flags...)
 	f.settle()
 	showCertificate, showAttachment := w.AWS.Hold(awssim.CertificateVisibility), w.AWS.Hold(awssim.AttachmentVisibility)
 	reconnect := f.loseCreates()

@@ -32,8 +32,8 @@ var (
 )
 
 // expectSides waits until each of the certificates has such an object of each provider, and
-// AWS has no others.
-func (c *cluster) expectSides(arns []string, old, ours side) {
+// AWS has no others but some predecessors.
+func (c *cluster) expectSides(arns []string, old, ours side, predecessors ...string) {
 	c.t.Helper()
 	want := func(s side) (all []string) {
 		for _, arn := range arns {
@@ -59,7 +59,7 @@ func (c *cluster) expectSides(arns []string, old, ours side) {
 		for _, mg := range list.Items {
 			ourObjects, errs = append(ourObjects, fmt.Sprint(meta.GetExternalName(&mg), fmt.Sprint(mg.Spec.ManagementPolicies) == "[Observe]")), append(errs, harness.Settled(&mg))
 		}
-		return errors.Join(append(errs, differs("in AWS", arns, c.certificatesInAWS()), differs("the old objects", want(old), oldObjects), differs("ours", want(ours), ourObjects))...)
+		return errors.Join(append(errs, differs("in AWS", slices.Concat(arns, predecessors), c.certificatesInAWS()), differs("the old objects", want(old), oldObjects), differs("ours", want(ours), ourObjects))...)
 	})
 }
 
@@ -161,10 +161,33 @@ func TestMigration(t *testing.T) {
 	c.expectWrites(nil)
 	c.expectSides(arns, manages, side{})
 
-	t.Log("To skip the first stage is safe.")
+	t.Log("To skip the first stage is safe. The tags of the first attempt have to be taken over.")
 	stage("--manage")
+	takeOver := regexp.MustCompile("(?s)```sh\nnamespace=platform\n(.*?)```").FindStringSubmatch(c.file("docs/ownership.md"))[1]
+	c.eventually(func() error {
+		_, err := c.Plane.Shell(t.Context(), "namespace=default\n"+takeOver)
+		if tagged := c.AWS.Count(awssim.Filter{Operation: "AddTagsToCertificate"}); err == nil && tagged < len(arns) {
+			return fmt.Errorf("only %d certificates have been taken over", tagged)
+		}
+		return err
+	})
 	c.expectSides(arns, observes, manages)
 	c.expectWrites(map[string]int{"AddTagsToCertificate": 4})
+
+	t.Log("A revert from the second stage to the original deletes nothing.")
+	c.fromRunbook(`kubectl get \$kinds[^\n]*go-template.*?-f -`)
+	c.apply(c.file(compositions))
+	c.expectSides(arns, manages, side{})
+	c.expectWrites(map[string]int{"RemoveTagsFromCertificate": 4})
+
+	t.Log("Nor does a skip from the first stage to the third, as by a composite that was paused.")
+	stage()
+	c.expectSides(arns, manages, observes)
+	stage("--manage", "--drop-twins")
+	c.expectSides(arns, side{}, manages)
+	c.expectWrites(map[string]int{"AddTagsToCertificate": 4})
+	stage("--manage")
+	c.expectSides(arns, observes, manages)
 
 	t.Log("A twin follows a replacement.")
 	c.kubectl("patch", strings.TrimSpace(c.kubectl("get", "acmcert", "--selector=site=shop", "-o", "name")), "--type=merge", "-p", "spec: {forProvider: {replacementPolicy: CreateBeforeDelete}}")
@@ -175,14 +198,15 @@ func TestMigration(t *testing.T) {
 		}
 		return nil
 	})
+	predecessor := arns[0]
 	arns[0] = c.arnOf("site/shop")
-	c.expectSides(arns, observes, manages)
-	c.expectWrites(map[string]int{"RequestCertificate": 1, "DeleteCertificate": 1})
+	c.expectSides(arns, observes, manages, predecessor)
+	c.expectWrites(map[string]int{"RequestCertificate": 1})
 
-	t.Log("The twins go, and AWS stays as it is.")
+	t.Log("The twins go. Ours may delete from now on, so the predecessor goes too.")
 	stage("--manage", "--drop-twins")
 	c.expectSides(arns, side{}, manages)
-	c.expectWrites(nil)
+	c.expectWrites(map[string]int{"DeleteCertificate": 1})
 	c.expectSides(arns, side{}, manages)
 	if got := []string{c.arnOf("site/shop"), c.arnOf("legacysite/blog")}; !slices.Equal(arns[:2], got) {
 		t.Errorf("want the composites to show %v, got %v", arns[:2], got)

@@ -5,6 +5,7 @@ package xpkg
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -56,6 +57,13 @@ func onlyObserves(o *unstructured.Unstructured) bool {
 	return fmt.Sprint(policies) == "[Observe]"
 }
 
+func mayDelete(o *unstructured.Unstructured) bool {
+	policies, set, _ := unstructured.NestedStringSlice(o.Object, "spec", "managementPolicies")
+	deletion, _, _ := unstructured.NestedString(o.Object, "spec", "deletionPolicy")
+	// An explicit Delete outweighs Orphan, and * does not.
+	return slices.Contains(policies, "Delete") || deletion != "Orphan" && (!set || slices.Contains(policies, "*"))
+}
+
 func (p oldProvider) sync() error {
 	var errs []error
 	for _, o := range p.certificates() {
@@ -75,7 +83,7 @@ func (p oldProvider) reconcile(o *unstructured.Unstructured) (patch string, err 
 	shown, _, _ := unstructured.NestedString(o.Object, "status", "atProvider", "arn")
 	switch {
 	case meta.WasDeleted(o):
-		if _, exists := acm.Certificate(arn); exists && !onlyObserves(o) {
+		if _, exists := acm.Certificate(arn); exists && mayDelete(o) {
 			err = acm.DeleteCertificate(arn)
 		}
 		return `{"metadata": {"finalizers": null}}`, err

@@ -140,7 +140,9 @@ type AddonParameters struct {
 	NamespaceConfig *NamespaceConfig `json:"namespaceConfig,omitempty"`
 
 	// Whether deleting the add-on leaves its software running in the cluster.
-	// Default: true for an add-on that was adopted, false for one that was created.
+	// The default is false only if this object installed the software: it created the
+	// add-on without OVERWRITE, that succeeded, and the add-on is not coredns,
+	// kube-proxy or vpc-cni, which EKS installs itself. Otherwise the default is true.
 	// +optional
 	Preserve *bool `json:"preserve,omitempty"`
 

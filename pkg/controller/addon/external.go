@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/document"
@@ -108,8 +109,11 @@ func (e *external) resolvePodRoles(ctx context.Context, m identity.Memory[memory
 
 // resolveCluster picks live if that is among several matches.
 func (e *external) resolveCluster(ctx context.Context, refs *lifecycle.References, live string) reference.Result {
-	p := &e.Object.Spec.ForProvider
-	return refs.Resolve(ctx, reference.Single(reference.Cluster, "clusterName", afterSlash(p.ClusterName), p.ClusterNameRef, p.ClusterNameSelector, live))
+	return refs.Resolve(ctx, clusterQuery(&e.Object.Spec.ForProvider, live))
+}
+
+func clusterQuery(p *eksv1alpha1.AddonParameters, live string) reference.Query {
+	return reference.Single(reference.Cluster, "clusterName", afterSlash(p.ClusterName), p.ClusterNameRef, p.ClusterNameSelector, live)
 }
 
 func (e *external) specName(cluster reference.Result) (name, bool) {
@@ -136,7 +140,7 @@ func (e *external) PlanDeletion(m identity.Memory[memory]) lifecycle.Plan[memory
 		summary = "delete the add-on and preserve its software, as the object was deleted"
 	}
 	return lifecycle.Plan[memory]{Verdict: verdict, Actions: []action{{
-		Operation: "DeleteAddon",
+		Operation: operationDelete,
 		Request:   deleteDigest(e.Object.Status.AtProvider.ARN, preserve),
 		Summary:   summary,
 		Deletes:   true,

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
@@ -94,6 +95,40 @@ func (n externalName) beside(spec *eksv1alpha1.AddonParameters, cluster referenc
 		meaning.Malformed = "names no cluster, and neither does the spec"
 	}
 	return meaning
+}
+
+func (e *external) Compare(ctx context.Context, refs *lifecycle.References) (identity.Comparison, error) {
+	have := &e.Object.Status.AtProvider
+	return compare(&e.Object.Spec.ForProvider, e.resolveCluster(ctx, refs, have.ClusterName), have), nil
+}
+
+// compare compares an add-on with the spec, in the fields that EKS cannot change.
+func compare(spec *eksv1alpha1.AddonParameters, cluster reference.Result, have *eksv1alpha1.AddonObservation) (c identity.Comparison) {
+	if spec.AddonName != "" && spec.AddonName != have.AddonName {
+		c.Differs("addonName", spec.AddonName, have.AddonName)
+	}
+	// Other providers write a reference's result into the spec, and that will do.
+	if cluster.Problem == nil || afterSlash(spec.ClusterName) != have.ClusterName {
+		lifecycle.CompareReference(&c, cluster, have.ClusterName)
+	}
+	if spec.NamespaceConfig != nil && have.NamespaceConfig != nil && *spec.NamespaceConfig != *have.NamespaceConfig {
+		c.Differs("namespaceConfig.namespace", spec.NamespaceConfig.Namespace, have.NamespaceConfig.Namespace)
+	}
+	return c
+}
+
+// namesAddonOf takes from the heir's spec whatever its external name does not give.
+func namesAddonOf(heir, owner *eksv1alpha1.Addon, resolve func(reference.Query) reference.Result) lifecycle.Naming {
+	spec, have := &heir.Spec.ForProvider, &owner.Status.AtProvider
+	given, _ := splitName(meta.GetExternalName(heir))
+	switch {
+	case cmp.Or(given.addon, spec.AddonName) != have.AddonName:
+		return lifecycle.NamesOther
+	case given.cluster != "":
+		return lifecycle.NamingOf(reference.Result{Values: []string{given.cluster}}, have.ClusterName)
+	default:
+		return lifecycle.NamingOf(resolve(clusterQuery(spec, have.ClusterName)), have.ClusterName)
+	}
 }
 
 // afterSlash returns the name or ID that an ARN ends in. A plain name stays as it is.

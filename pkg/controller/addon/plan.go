@@ -42,8 +42,11 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 	return d
 }
 
-// planDeletion returns a Busy verdict if there is nothing to send. An add-on that
-// was there before the object keeps its software, unless the spec says otherwise.
+// installedByEKS are the add-ons whose software a cluster runs before any object asks for it.
+var installedByEKS = []string{"coredns", "kube-proxy", "vpc-cni"}
+
+// planDeletion returns a Busy verdict if there is nothing to send. Unless the spec says
+// otherwise, the software is removed only if this object is known to have installed it.
 func planDeletion(want *eksv1alpha1.AddonParameters, have *observed, m memory) (verdict outcome.Verdict, preserve bool) {
 	verdict.Busy = have.is(types.AddonStatusDeleting)
 	if have.is(types.AddonStatusDeleteFailed) {
@@ -52,7 +55,7 @@ func planDeletion(want *eksv1alpha1.AddonParameters, have *observed, m memory) (
 	if want.Preserve != nil {
 		return verdict, *want.Preserve
 	}
-	return verdict, m.recognise(have).Adopted
+	return verdict, m.recognise(have).Software != installed
 }
 
 // A decision says what to send to AWS, and what to tell the user.
@@ -104,6 +107,10 @@ func (d *decision) planCreation(want *desired) {
 	d.findOffer(want, "", c)
 	d.planCreate(name{cluster: want.cluster.Value(), addon: want.AddonName}, want, c.next)
 	d.memory.FirstRequest, d.memory.Marketplace = d.next.Request, want.versions.marketplace
+	// With OVERWRITE, EKS takes over software that the cluster runs already. Without, it fails.
+	if d.create != nil && d.create.ResolveConflicts != types.ResolveConflictsOverwrite && !slices.Contains(installedByEKS, want.AddonName) {
+		d.memory.Software = installing
+	}
 }
 
 // planCreate waits for all that the spec asks for, so that the add-on never runs with less.

@@ -83,6 +83,9 @@ type memory struct {
 	ARN     string `json:"arn,omitempty"`
 	Adopted bool   `json:"adopted,omitempty"`
 
+	// Software is empty unless this object brought the add-on's software into the cluster.
+	Software software `json:"software,omitempty"`
+
 	// FirstRequest is the request that created the add-on. It becomes an Attempt only if that
 	// fails, so that success needs no write.
 	FirstRequest string `json:"firstRequest,omitempty"`
@@ -104,6 +107,14 @@ type memory struct {
 	Stay        string `json:"stay,omitempty"`
 }
 
+// software is how far the object has got in installing an add-on's software.
+type software string
+
+const (
+	installing software = "installing"
+	installed  software = "installed"
+)
+
 // recognise returns the memory as it applies to the add-on that exists now.
 func (m memory) recognise(have *observed) memory {
 	switch {
@@ -113,6 +124,13 @@ func (m memory) recognise(have *observed) memory {
 		m = memory{Adopted: true}
 	}
 	m.ARN = have.ARN
+	switch {
+	case m.Adopted || have.is(types.AddonStatusCreateFailed):
+		// The usual cause of a failed create is software that was there before.
+		m.Software = ""
+	case m.Software == installing && have.is(types.AddonStatusActive, types.AddonStatusDegraded):
+		m.Software = installed
+	}
 	if m.Update != nil && have.LastUpdate != nil && have.LastUpdate.ID == m.Update.ID {
 		m.Update = have.LastUpdate
 	}

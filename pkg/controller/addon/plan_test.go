@@ -235,6 +235,53 @@ func TestPlan(t *testing.T) {
 	}
 }
 
+// TestOnlySoftwareThatWasInstalledIsRemoved takes an add-on from its create through some states.
+func TestOnlySoftwareThatWasInstalledIsRemoved(t *testing.T) {
+	const own = "aws-ebs-csi-driver"
+	cases := map[string]struct {
+		addon    string
+		mode     eksv1alpha1.ConflictMode
+		states   []string
+		preserve bool
+	}{
+		"Installed":         {own, "", []string{"CREATING", "ACTIVE"}, false},
+		"WithoutNodes":      {own, "NONE", []string{"DEGRADED"}, false},
+		"LaterUpdateFailed": {own, "", []string{"ACTIVE", "UPDATE_FAILED"}, false},
+		"Overwrote":         {own, "OVERWRITE", []string{"ACTIVE"}, true},
+		"StillCreating":     {own, "", []string{"CREATING"}, true},
+		"Conflict":          {own, "", []string{"CREATE_FAILED"}, true},
+		"ConflictResolved":  {own, "", []string{"CREATE_FAILED", "ACTIVE"}, true},
+		"NeverSucceeded":    {own, "", []string{"CREATING", "DELETE_FAILED"}, true},
+		"CoreDNS":           {"coredns", "", []string{"ACTIVE"}, true},
+		"KubeProxy":         {"kube-proxy", "", []string{"ACTIVE"}, true},
+		"VPCCNI":            {"vpc-cni", "", []string{"ACTIVE"}, true},
+	}
+	for name, tc := range cases {
+		in := settled()
+		in.want.AddonName, in.have.AddonName, in.want.ResolveConflicts = tc.addon, tc.addon, tc.mode
+		in.memory = plan(in.want, nil, memory{}, in.now).memory
+		for _, in.have.Status = range tc.states {
+			in.memory = in.plan().memory
+		}
+		if _, got := planDeletion(in.want.AddonParameters, in.have, in.memory); got != tc.preserve {
+			t.Errorf("%s: want preserve %t, got %t", name, tc.preserve, got)
+		}
+	}
+}
+
+func TestForgedMemoryCausesNoPanic(t *testing.T) {
+	for _, state := range []string{"ACTIVE", "CREATE_FAILED", "UPDATE_FAILED"} {
+		in := settled()
+		in.have.Status, in.want.AddonVersion = state, "latest"
+		in.memory = in.plan().memory
+		in.memory.Attempt, in.memory.Update = in.plan().next, &eksv1alpha1.AddonUpdate{}
+		plantest.SurvivesForgedMemory(t, in.memory, func(m memory) {
+			plan(in.want, in.have, m, in.now)
+			planDeletion(in.want.AddonParameters, in.have, m)
+		})
+	}
+}
+
 func TestPlanDeletion(t *testing.T) {
 	cases := map[string]struct {
 		reason   string
@@ -255,6 +302,7 @@ func TestPlanDeletion(t *testing.T) {
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
 			in := settled()
+			in.memory.Software = installed
 			tc.edit(in)
 			got, preserve := planDeletion(in.want.AddonParameters, in.have, in.memory)
 			if diff := tc.want.Diff(got, "") + cmp.Diff(tc.preserve, preserve); diff != "" {

@@ -13,6 +13,8 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 )
 
+const operationDelete = "DeleteAddon"
+
 type (
 	pass   = lifecycle.Pass[*eksv1alpha1.Addon]
 	action = lifecycle.Action[memory]
@@ -35,6 +37,9 @@ func newKind(c clock.PassiveClock) lifecycle.Kind[*eksv1alpha1.Addon, memory] {
 		Visibility:          time.Minute,
 		SetTagsOperation:    "TagResource",
 		RemoveTagsOperation: "UntagResource",
+		DeleteOperation:     operationDelete,
+		KubectlName:         "eksaddon",
+		NamesResourceOf:     namesAddonOf,
 		ObservedARN:         func(a *eksv1alpha1.Addon) string { return a.Status.AtProvider.ARN },
 		Status:              toStatus,
 		NewExternal: func(p pass) lifecycle.External[memory] {

@@ -33,7 +33,7 @@ type external struct {
 }
 
 func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *lifecycle.References) (lifecycle.Plan[memory], error) {
-	want, have, err := e.gather(ctx, refs)
+	want, have, err := e.gather(ctx, m.Kind, refs)
 	if err != nil {
 		return lifecycle.Plan[memory]{}, err
 	}
@@ -56,11 +56,11 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 	return p, nil
 }
 
-func (e *external) gather(ctx context.Context, refs *lifecycle.References) (*desired, *observed, error) {
-	params, current := &e.Object.Spec.ForProvider, &e.Object.Status.AtProvider
-	want := &desired{parameters: params, retryToken: e.RetryToken(), vpc: e.resolveVPC(ctx, refs), account: e.AWS.Account.ID(ctx), uid: string(e.Object.UID)}
-	want.gateway = refs.Resolve(ctx, reference.Single(reference.TransitGateway, "transitGatewayId",
-		params.TransitGatewayID, params.TransitGatewayIDRef, params.TransitGatewayIDSelector, current.TransitGatewayID))
+func (e *external) gather(ctx context.Context, m memory, refs *lifecycle.References) (*desired, *observed, error) {
+	current := &e.Object.Status.AtProvider
+	want := &desired{retryToken: e.RetryToken(), vpc: e.resolveVPC(ctx, refs), account: e.AWS.Account.ID(ctx), uid: string(e.Object.UID)}
+	want.parameters, want.finishingMove = withUnfinishedMove(&e.Object.Spec.ForProvider, m.Association)
+	want.gateway = e.resolveGateway(ctx, refs)
 
 	have := &observed{observation: current, previous: e.previous, others: e.others}
 	err := e.selectSubnets(ctx, refs, want, have)
@@ -72,8 +72,11 @@ func (e *external) gather(ctx context.Context, refs *lifecycle.References) (*des
 }
 
 func (e *external) resolveVPC(ctx context.Context, refs *lifecycle.References) reference.Result {
-	p := &e.Object.Spec.ForProvider
-	return refs.Resolve(ctx, reference.Single(reference.VPC, "vpcId", p.VPCID, p.VPCIDRef, p.VPCIDSelector, e.Object.Status.AtProvider.VPCID))
+	return refs.Resolve(ctx, vpcQuery(&e.Object.Spec.ForProvider, &e.Object.Status.AtProvider))
+}
+
+func (e *external) resolveGateway(ctx context.Context, refs *lifecycle.References) reference.Result {
+	return refs.Resolve(ctx, gatewayQuery(&e.Object.Spec.ForProvider, &e.Object.Status.AtProvider))
 }
 
 func (e *external) resolveRouteTables(ctx context.Context, refs *lifecycle.References, want *desired) {
@@ -119,7 +122,7 @@ func (e *external) PlanDeletion(identity.Memory[memory]) lifecycle.Plan[memory] 
 		return lifecycle.Plan[memory]{Verdict: verdict}
 	}
 	return lifecycle.Plan[memory]{Actions: []action{{
-		Operation: "DeleteTransitGatewayVpcAttachment",
+		Operation: operationDelete,
 		Request:   deleteDigest(*e.id()),
 		Summary:   "delete the attachment, as the object was deleted",
 		Deletes:   true,

@@ -4,8 +4,11 @@ import (
 	"context"
 	"regexp"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
 var namePattern = regexp.MustCompile(`^tgw-attach-[0-9a-f]{8,17}$`)
@@ -19,4 +22,32 @@ func parseName(name string) identity.Name {
 		return identity.Name{Malformed: "is not an attachment ID such as tgw-attach-0123456789abcdef0"}
 	}
 	return identity.Name{ID: name}
+}
+
+func vpcQuery(p *parameters, have *observation) reference.Query {
+	return reference.Single(reference.VPC, "vpcId", p.VPCID, p.VPCIDRef, p.VPCIDSelector, have.VPCID)
+}
+
+func gatewayQuery(p *parameters, have *observation) reference.Query {
+	return reference.Single(reference.TransitGateway, "transitGatewayId", p.TransitGatewayID, p.TransitGatewayIDRef, p.TransitGatewayIDSelector, have.TransitGatewayID)
+}
+
+func (e *external) Compare(ctx context.Context, refs *lifecycle.References) (c identity.Comparison, _ error) {
+	have := &e.Object.Status.AtProvider
+	lifecycle.CompareReference(&c, e.resolveGateway(ctx, refs), have.TransitGatewayID)
+	lifecycle.CompareReference(&c, e.resolveVPC(ctx, refs), have.VPCID)
+	return c, nil
+}
+
+// namesAttachmentOf goes by the heir's external name, or without one by its VPC and gateway.
+func namesAttachmentOf(heir, owner *object, resolve func(reference.Query) reference.Result) lifecycle.Naming {
+	spec, have := &heir.Spec.ForProvider, &owner.Status.AtProvider
+	switch meta.GetExternalName(heir) {
+	case have.ID:
+		return lifecycle.Names
+	case "":
+		return min(lifecycle.NamingOf(resolve(vpcQuery(spec, have)), have.VPCID), lifecycle.NamingOf(resolve(gatewayQuery(spec, have)), have.TransitGatewayID))
+	default:
+		return lifecycle.NamesOther
+	}
 }

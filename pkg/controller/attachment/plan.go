@@ -135,7 +135,7 @@ func (d *decision) inTheWay(gateway, vpc string, others []observation) bool {
 	switch {
 	case i < 0:
 		return false
-	case slices.Contains([]string{stateDeleting, stateFailing, stateRejecting}, others[i].State):
+	case ending(others[i].State):
 		d.Busy = true
 	default:
 		d.Hold(ec2v1alpha1.ReasonAlreadyAttached, "%s is attached to %s already, as %s; to import that, set the %s annotation to its ID",

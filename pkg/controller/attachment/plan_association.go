@@ -7,6 +7,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
@@ -24,6 +25,10 @@ type associationMemory struct {
 	// Abandoned is a target that an edit has replaced, and which AWS may yet show.
 	Abandoned string `json:"abandoned,omitempty"`
 
+	// LeavingAt is when the provider asked AWS to take the attachment out of its table. It is
+	// cleared once AWS shows that, or has had the time to.
+	LeavingAt time.Time `json:"leavingAt,omitzero"`
+
 	// Left means that the attachment has been seen to leave its table, and is not in Target yet.
 	Left bool `json:"left,omitempty"`
 }
@@ -31,6 +36,18 @@ type associationMemory struct {
 // moving reports whether the VPC is cut off until the association is made.
 func (m associationMemory) moving(have *observed) bool {
 	return m.Left && associationOf(have.observation).State != stateAssociated
+}
+
+// withUnfinishedMove returns the spec, with the association put back if it was removed in the
+// middle of a move. Otherwise the VPC would stay in no table.
+func withUnfinishedMove(spec *parameters, m associationMemory) (_ *parameters, finishing bool) {
+	begun := (m.Left || !m.LeavingAt.IsZero()) && m.Target != m.Reached
+	if !begun || namesAssociation(spec) || ptr.Deref(spec.TransitGatewayDefaultRouteTableAssociation, false) {
+		return spec, false
+	}
+	restored := *spec
+	restored.AssociationRouteTableID = m.Target
+	return &restored, true
 }
 
 // underWay also counts a move that has been asked for, and has not begun.
@@ -41,7 +58,7 @@ func (m associationMemory) underWay(have *observed) bool {
 // see takes note of where the attachment has got to.
 func (m *associationMemory) see(have *observed, selected string) {
 	switch current := associationOf(have.observation); {
-	case current.State == stateDisassociating || have.inNoTable() && m.Reached != "":
+	case current.State == stateDisassociating || have.inNoTable() && (m.Reached != "" || !m.LeavingAt.IsZero()):
 		m.Left = true
 	case current.RouteTableID == "":
 	case current.RouteTableID == m.Target || current.RouteTableID == selected:
@@ -64,6 +81,9 @@ func (d *decision) followAssociation(want *desired, have *observed, now time.Tim
 		return
 	}
 	m.see(have, selected.Value())
+	if read := have.routes != nil && have.routes.failure == nil; m.Left || m.Target == m.Reached || read && now.Sub(m.LeavingAt) >= retry.StaleWindow {
+		m.LeavingAt = time.Time{}
+	}
 	ref := ptr.Deref(want.AssociationRouteTableIDRef, v1alpha1.Reference{})
 	if source := sourceDigest(selected, []v1alpha1.Reference{ref}, want.AssociationRouteTableIDSelector); source != m.Source {
 		m.Source, m.EditedAt = source, now
@@ -119,7 +139,7 @@ func (d *decision) findAssociationDrift(want *desired, have *observed) {
 	case m.Left || current.RouteTableID != m.Reached && (m.Reached != "" || current.RouteTableID != defaultTable):
 		d.holdRoute(field, "something else has associated the attachment with %[1]s. A move is a short outage, so it stays there; "+
 			"to move it, set the field to that table, and once that is Synced to %[2]s", current.RouteTableID, m.Target)
-	case relabelled || selected.Problem != nil:
+	case relabelled || selected.Problem != nil || want.finishingMove:
 	case !propagatesAsAsked(want, have) || slices.ContainsFunc(d.routing, func(c routeChange) bool { return c.operation == enablePropagation }):
 		// The way back is to be there when the traffic comes.
 		d.Then("it moves to %s once the propagations are enabled, which is a short outage", m.Target)

@@ -14,6 +14,9 @@ type desired struct {
 	gateway, vpc, subnets    reference.Result
 	association, propagation reference.Result
 
+	// finishingMove means that the association is not the spec's, but that of a move which has begun.
+	finishingMove bool
+
 	// account is that of the object's own config, and uid the object's.
 	account, uid string
 
@@ -62,6 +65,11 @@ type rejection struct {
 // dead reports whether a state is one in which the attachment is gone, though AWS still lists it.
 func dead(state string) bool {
 	return state == stateDeleted || state == stateFailed || state == stateRejected
+}
+
+// ending reports whether a state leads to one that is dead.
+func ending(state string) bool {
+	return state == stateDeleting || state == stateFailing || state == stateRejecting
 }
 
 func carriesTraffic(state string) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+	"github.com/provider-aws-steady/provider-aws-steady/test/plantest"
 )
 
 const (
@@ -340,4 +341,13 @@ func TestStoredRoutesKeepTheirForm(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Errorf("error %v, and -want +got:\n%s", err, diff)
 	}
+}
+
+func TestForgedMemoryCausesNoPanic(t *testing.T) {
+	in := onOwnGateway()
+	in.associated("red")
+	in.associateWith("green")
+	in.selectsPropagations("a", "blue")
+	in.list("a1")
+	plantest.SurvivesForgedMemory(t, plan(in.want, in.have, in.memory, in.now).memory, func(m memory) { plan(in.want, in.have, m, in.now) })
 }

@@ -185,15 +185,20 @@ func (e *external) readVPCSubnets(ctx context.Context, vpcs []string) (map[strin
 	return byVPC, err
 }
 
-// Find looks among the VPC's attachments for one with the object's tag, and notes
-// the others, since one of them may be in the way.
+// Find looks among the VPC's attachments for one with the object's tag. Failing that, it returns
+// the attachment to the spec's gateway if another object has tagged that, so that the identity
+// rule can hand it over or say whose it is. It notes the rest, since one may be in the way.
 func (e *external) Find(ctx context.Context, s identity.Search, refs *lifecycle.References) (string, error) {
 	var vpcs []string
 	if s.Pending != nil {
 		vpcs = append(vpcs, s.Pending.Target)
 	}
+	var vpc, gateway string
 	if !meta.WasDeleted(e.Object) {
-		vpcs = append(vpcs, e.resolveVPC(ctx, refs).Values...)
+		vpc, gateway = e.resolveVPC(ctx, refs).Value(), e.resolveGateway(ctx, refs).Value()
+	}
+	if vpc != "" {
+		vpcs = append(vpcs, vpc)
 	}
 	e.others = nil
 	if len(vpcs) == 0 {
@@ -211,6 +216,11 @@ func (e *external) Find(ctx context.Context, s identity.Search, refs *lifecycle.
 			return a.ID, nil
 		default:
 			e.others = append(e.others, *a)
+		}
+	}
+	for _, other := range e.others {
+		if other.VPCID == vpc && other.TransitGatewayID == gateway && other.Tags[v1alpha1.TagKeyUID] != "" && !ending(other.State) {
+			return other.ID, nil
 		}
 	}
 	return "", nil

@@ -19,6 +19,9 @@ func (e *external) route(c routeChange) action {
 	if c.named && (c.operation == enablePropagation || c.operation == disablePropagation) {
 		a.Purpose = c.table
 	}
+	if c.named && c.operation == disassociate {
+		a.Announce = func(m *memory) { m.Association.LeavingAt = e.Now }
+	}
 	if c.named && c.operation == enablePropagation {
 		var before []string
 		a.Announce = func(m *memory) {

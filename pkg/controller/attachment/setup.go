@@ -15,6 +15,8 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 )
 
+const operationDelete = "DeleteTransitGatewayVpcAttachment"
+
 type (
 	object      = ec2v1alpha1.TransitGatewayVPCAttachment
 	parameters  = ec2v1alpha1.TransitGatewayVPCAttachmentParameters
@@ -41,7 +43,9 @@ func newKind() lifecycle.Kind[*object, memory] {
 	return lifecycle.Kind[*object, memory]{
 		GroupVersionKind:    ec2v1alpha1.TransitGatewayVPCAttachmentGroupVersionKind,
 		Visibility:          5 * time.Minute,
-		SeenByOtherAccounts: true,
+		KubectlName:         "tgwattach",
+		DeleteOperation:     operationDelete,
+		NamesResourceOf:     namesAttachmentOf,
 		SetTagsOperation:    "CreateTags",
 		RemoveTagsOperation: "DeleteTags",
 		ObservedARN:         func(a *object) string { return a.Status.AtProvider.ARN },

@@ -28,6 +28,9 @@ type external struct {
 	listing *batch.Reader[summary]
 	zones   *expiring.Cache
 
+	// ownedARN is the certificate that status showed as the object's own before this pass, or "".
+	ownedARN string
+
 	// relatives are the successor and the retired certificates that this pass has read, by ARN.
 	relatives map[string]*observed
 }
@@ -89,8 +92,7 @@ func (e *external) gather(ctx context.Context, m identity.Memory[memory], refs *
 		// A preview takes the config's credentials to be as they were.
 		want.credentials = m.Kind.Renewal.Refusal.Credentials
 	}
-	want.authority = refs.Resolve(ctx, reference.Single(reference.CertificateAuthority, "certificateAuthorityArn",
-		params.CertificateAuthorityARN, params.CertificateAuthorityARNRef, params.CertificateAuthorityARNSelector, current.CertificateAuthorityARN))
+	want.authority = e.resolveAuthority(ctx, refs)
 
 	var err error
 	if params.ImportFrom != nil {
@@ -112,6 +114,12 @@ func (e *external) gather(ctx context.Context, m identity.Memory[memory], refs *
 	}
 	have.dns, err = e.checkRecords(ctx, neededRecords(want, have, m.Kind, e.Now))
 	return want, have, err
+}
+
+func (e *external) resolveAuthority(ctx context.Context, refs *lifecycle.References) reference.Result {
+	p := &e.Object.Spec.ForProvider
+	return refs.Resolve(ctx, reference.Single(reference.CertificateAuthority, "certificateAuthorityArn",
+		p.CertificateAuthorityARN, p.CertificateAuthorityARNRef, p.CertificateAuthorityARNSelector, e.Object.Status.AtProvider.CertificateAuthorityARN))
 }
 
 func (e *external) PlanDeletion(identity.Memory[memory]) lifecycle.Plan[memory] {

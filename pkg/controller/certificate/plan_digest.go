@@ -82,8 +82,6 @@ func checkInputsDigest(generation int64, retryToken string) string {
 	return digest.Of(generation, retryToken)
 }
 
-func mismatchDigest(retryToken string) string { return digest.Of(retryToken) }
-
 func recordsDigest(credentials string, records []acmv1alpha1.ValidationRecord) string {
 	var names []string
 	for _, r := range records {

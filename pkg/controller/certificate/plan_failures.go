@@ -102,7 +102,7 @@ type nextRequest struct {
 func (f *failures) next(want *desired, now time.Time) nextRequest {
 	doublings := min(f.Count-1, 10)
 	switch {
-	case f.Count == 0:
+	case f.Count <= 0:
 		return nextRequest{at: now}
 	case f.Cause == causeAuthority && want.mayDelete && (!f.Unwatched || want.replaces()):
 		at := f.At.Add(min(firstRetry<<doublings, longestAuthorityRetry))

@@ -71,10 +71,6 @@ type memory struct {
 	// validation was last asked for.
 	Migration string `json:"migration,omitempty"`
 
-	// Mismatch is a digest of the retry token, while an adopted certificate has never been
-	// the one that the spec describes.
-	Mismatch string `json:"mismatch,omitempty"`
-
 	Authority chosenAuthority `json:"authority,omitzero"`
 	Failures  failures        `json:"failures,omitzero"`
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/acm"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
@@ -54,7 +53,7 @@ func (d *decision) findReplacementDue(want *desired, have *observed, now time.Ti
 		f.count(causeOf(have), want, now)
 	}
 	drift, moved := differences(want, have), d.authorityMoved(want, have)
-	asked, mismatch := want.asksToReplace() && have.Type != typeImported, d.neverMatched(want, have, len(drift) > 0)
+	asked := want.asksToReplace() && have.Type != typeImported
 	for _, diff := range drift {
 		d.reportDifference(diff, asked, have)
 	}
@@ -68,9 +67,6 @@ func (d *decision) findReplacementDue(want *desired, have *observed, now time.Ti
 	case asked && moved:
 		d.Hold(v1alpha1.ReasonImmutableField, "%s now leads to %s, with no edit of the spec, so the certificate is not replaced; "+
 			"move the reference back, or name the new CA in certificateAuthorityArn or by another reference", explain.Field(want.authority.Field), want.authority.Value())
-	case asked && mismatch:
-		d.Hold(v1alpha1.ReasonImmutableField, "%s has differed from the spec in %s ever since it was adopted, so it may be the wrong one; "+
-			"correct the %s annotation or the spec, or, to have it replaced and deleted, %s", have.ARN, explain.Field(drift[0].field), meta.AnnotationKeyExternalName, explain.AskAgain)
 	case repeatable, asked && want.replaces() && (len(drift) > 0 || dead(have, now)):
 		d.replacing = len(drift) > 0
 		d.replace(want, have, now)
@@ -88,20 +84,6 @@ func (d *decision) findReplacementDue(want *desired, have *observed, now time.Ti
 	if f.Count > 0 {
 		f.RetryToken = want.retryToken
 	}
-}
-
-// neverMatched keeps a wrong ARN from costing a certificate that has nothing to do with the spec.
-func (d *decision) neverMatched(want *desired, have *observed, differs bool) bool {
-	token, firstLook := mismatchDigest(want.retryToken), !d.memory.Renewal.Begun
-	switch {
-	case !differs || have.created:
-		d.memory.Mismatch = ""
-	case firstLook, d.memory.Mismatch != "" && !want.asksToReplace():
-		d.memory.Mismatch = token
-	case d.memory.Mismatch != token:
-		d.memory.Mismatch = ""
-	}
-	return d.memory.Mismatch != ""
 }
 
 func (d *decision) reportDifference(diff difference, replaced bool, have *observed) {

@@ -11,6 +11,7 @@ import (
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
+	"github.com/provider-aws-steady/provider-aws-steady/test/plantest"
 )
 
 const (
@@ -91,13 +92,6 @@ func TestPlanReplacement(t *testing.T) {
 			verdict{Conditions: "AutoRenewable=False/Imported", Pending: "domainName", Holds: "ImmutableField"}, ""},
 		"Hierarchy": {"Not every field is a ground.", func(in *input) { in.want.DomainName, in.want.RootHierarchyType = "example.org", "N2" },
 			verdict{Pending: "domainName rootHierarchyType", Holds: "ImmutableField"}, ""},
-		"WrongARN": {"One that has never matched may be another's.", func(in *input) { in.memory, in.want.DomainName = memory{}, "example.org"; in.pass() },
-			verdict{Pending: "domainName", Holds: "ImmutableField"}, ""},
-		"WrongARNConfirmed": {"A reconcile request says that it is not.", func(in *input) {
-			in.memory, in.want.KeyAlgorithm = memory{}, "EC_prime256v1"
-			in.pass()
-			in.want.retryToken = "replace"
-		}, verdict{Pending: "keyAlgorithm", Busy: true}, same},
 		"ToPublic": {"A private certificate does not pass for one that validates itself.", func(in *input) {
 			in.have.Type, in.want.DNSValidation = typePrivate, &acmv1alpha1.DNSValidation{}
 		}, verdict{Pending: "dnsValidation", Holds: "ImmutableField"}, ""},
@@ -303,5 +297,15 @@ func TestStoredFailuresKeepTheirKeys(t *testing.T) {
 	var got memory
 	if err := json.Unmarshal([]byte(stored), &got); err != nil || !cmp.Equal(want, got) {
 		t.Errorf("want %+v, got %+v and error %v", want, got, err)
+	}
+}
+
+func TestForgedMemoryCausesNoPanic(t *testing.T) {
+	for _, status := range []string{statusIssued, "VALIDATION_TIMED_OUT", "REVOKED"} {
+		in := settled()
+		in.replaceable()
+		in.have.Status, in.want.RenewCertificate = status, true
+		in.pass()
+		plantest.SurvivesForgedMemory(t, in.memory, func(m memory) { plan(in.want, in.have, m, in.now) })
 	}
 }

@@ -3,10 +3,10 @@ package certificate
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
@@ -19,13 +19,12 @@ const retiredPurpose = "predecessor"
 
 var _ lifecycle.Replacer[memory] = &external{}
 
-func (e *external) ReadRelative(ctx context.Context, arn string) (identity.Resource, error) {
+func (e *external) ReadRelative(ctx context.Context, arn string, predecessor bool) (identity.Resource, error) {
 	relative, err := e.describe(ctx, arn)
 	missing, denied := awsclient.Code(err) == codeNotFound, awsclient.Denied(err)
-	predecessor := slices.ContainsFunc(e.Object.Status.Predecessors, func(p acmv1alpha1.Predecessor) bool { return p.ARN == arn })
 	asked := e.RetryToken() != "" && e.RetryToken() != e.Object.Status.LastHandledReconcileAt
 	switch {
-	case (missing || denied) && e.retired(arn), denied && predecessor && asked:
+	case (missing || denied) && e.deleteAccepted(arn), denied && predecessor && asked:
 		return identity.Resource{Presence: identity.Dead}, nil
 	case missing:
 		return identity.Resource{}, nil
@@ -42,16 +41,33 @@ func (e *external) ReadRelative(ctx context.Context, arn string) (identity.Resou
 	return identity.Resource{Presence: identity.Live, Tags: relative.Tags}, nil
 }
 
-// retired is deleted for a retired certificate.
-func (e *external) retired(arn string) bool {
-	last := retry.History(e.Object.Status.Writes).Last(operationDelete + "/" + retiredPurpose)
-	return last != nil && last.Request == deleteDigest(arn) && (last.Result == v1alpha1.WriteAccepted || last.Result == v1alpha1.WriteApplied)
+func (e *external) KeepRelatives(arns []string) {
+	maps.DeleteFunc(e.relatives, func(arn string, _ *observed) bool { return !slices.Contains(arns, arn) })
 }
 
-// showRelatives puts them into status, where one that could not be read stays as it was,
-// and returns what was read.
+// deleteAccepted reports whether ACM has accepted the deletion of a retired certificate.
+func (e *external) deleteAccepted(arn string) bool {
+	last := retry.History(e.Object.Status.Writes).Last(operationDelete + "/" + retiredPurpose)
+	return retry.Succeeded(last) && last.Request == deleteDigest(arn)
+}
+
+// observedRelatives leaves out a successor that has no state: ACM has not shown it yet, so its
+// ARN comes from memory alone.
+func observedRelatives(c *acmv1alpha1.Certificate) (arns []string) {
+	if next := c.Status.Successor; next != nil && next.Status != "" {
+		arns = append(arns, next.ARN)
+	}
+	for _, old := range c.Status.Predecessors {
+		arns = append(arns, old.ARN)
+	}
+	return arns
+}
+
+// showRelatives puts the relatives into status, and returns those that were read. One that
+// could not be read stays as it was. Other objects trust status, so a predecessor that only
+// memory names is not shown.
 func (e *external) showRelatives(r identity.Relatives) (next *successor, retired []*observed) {
-	status := &e.Object.Status
+	status, known := &e.Object.Status, append(observedRelatives(e.Object), e.ownedARN)
 	if r.Successor != nil {
 		next = &successor{arn: r.Successor.Name, request: r.Successor.Request, shown: e.relatives[r.Successor.Name]}
 	}
@@ -72,6 +88,8 @@ func (e *external) showRelatives(r identity.Relatives) (next *successor, retired
 			shown.InUseBy, retired = old.InUseBy, append(retired, old)
 		} else if i := slices.IndexFunc(before, func(p acmv1alpha1.Predecessor) bool { return p.ARN == relative.Name }); i >= 0 {
 			shown = before[i]
+		} else if !slices.Contains(known, relative.Name) {
+			continue
 		}
 		status.Predecessors = append(status.Predecessors, shown)
 	}

@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/batch"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/expiring"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
@@ -61,9 +62,18 @@ func newKind(c clock.PassiveClock, kube client.Client, reader *secrets.Reader) l
 		SetTagsOperation:    "AddTagsToCertificate",
 		RemoveTagsOperation: "RemoveTagsFromCertificate",
 		ObservedARN:         func(c *acmv1alpha1.Certificate) string { return c.Status.AtProvider.ARN },
+		KubectlName:         "acmcert",
+		DeleteOperation:     operationDelete,
+		ObservedRelatives:   observedRelatives,
+		NamesResourceOf:     namesCertificateOf,
+		WrittenSecrets:      exportedSecrets,
 		Status:              func(c *acmv1alpha1.Certificate) any { return &c.Status },
 		NewExternal: func(p pass) lifecycle.External[memory] {
-			return &external{pass: p, kube: kube, secrets: reader, listing: listing, zones: zones}
+			e := &external{pass: p, kube: kube, secrets: reader, listing: listing, zones: zones}
+			if status := &p.Object.Status; status.Ownership != v1alpha1.OwnershipNone {
+				e.ownedARN = status.AtProvider.ARN
+			}
+			return e
 		},
 		ConnectionDetails: func(c *acmv1alpha1.Certificate) managed.ConnectionDetails {
 			return managed.ConnectionDetails{"arn": []byte(c.Status.AtProvider.ARN)}
@@ -81,6 +91,13 @@ func secretNames(o client.Object) []string {
 		}
 	}
 	return names
+}
+
+func exportedSecrets(c *acmv1alpha1.Certificate) []string {
+	if to := c.Spec.ForProvider.ExportTo; to != nil {
+		return []string{to.SecretName}
+	}
+	return nil
 }
 
 func usersOfSecret(kube client.Reader, o lifecycle.Options) handler.MapFunc {

@@ -53,6 +53,9 @@ type Observation struct {
 	// deleted may go.
 	Absent bool
 
+	// Unpublished means that the connection Secret is to stay as it is.
+	Unpublished bool
+
 	// Send is nil unless a write is due.
 	Send func(ctx context.Context) (Sent, error)
 }
@@ -115,6 +118,10 @@ func (r *run[T]) Observe(ctx context.Context, mg T) (managed.ExternalObservation
 	mg.SetManagementPolicies(slices.Clone(r.Stored.GetManagementPolicies()))
 	if r.observation, r.handed = r.Pass.Observe(ctx, mg); r.handed == nil && (r.observation.Outcome.Ending == outcome.Failed || awaitsFinalizer(mg)) {
 		r.handed = reportedError{fmt.Errorf("held: %v", r.observation.Outcome.Holds)}
+	}
+	if r.observation.Unpublished {
+		// This is the runtime's own copy, whose spec is never saved.
+		mg.SetWriteConnectionSecretToReference(nil)
 	}
 	// The runtime's metrics and change log look at them.
 	mg.SetConditions(r.observation.Outcome.Conditions...)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 )
@@ -23,14 +25,17 @@ type Lookup struct {
 	// Read reads a resource. Given an Account, it may return a NamesakeError.
 	Read func(ctx context.Context, name Name) (Resource, error)
 
+	// Inspect reads a resource and compares it with the spec, without showing it in status.
+	Inspect func(ctx context.Context, name Name) (Presence, Comparison, error)
+
 	// Find returns the external name of a resource that should be the object's, or "".
 	Find func(ctx context.Context, s Search) (string, error)
 
 	// Account asks STS once more who the caller is, and returns "" without an answer.
 	Account func(ctx context.Context) string
 
-	// IsHere reports whether an object of the kind has a UID. Only a survey asks.
-	IsHere func(ctx context.Context, uid string) (bool, error)
+	// Peers returns the other objects of the kind that have a key. Only a survey asks.
+	Peers func(ctx context.Context, key Key) ([]Peer, error)
 
 	// Visibility is how long AWS may take to show a resource that it has created.
 	Visibility time.Duration
@@ -38,6 +43,17 @@ type Lookup struct {
 
 // Locate finds an object's resource: by its external name, by memory, or else by a search.
 func Locate(ctx context.Context, aws Lookup, o Object, r Record, now time.Time) (Location, error) {
+	if o.ExternalName == "" && !r.KeepsName() && !o.Deleting {
+		// Only the spec leads to another's resource, so the object forgets it when the spec no longer does.
+		name, err := aws.Find(ctx, r.searchFor(nil, string(r.UID)))
+		if err != nil {
+			return Location{}, err
+		}
+		if name != r.Name {
+			r, o.ObservedID = r.unbound(), ""
+		}
+	}
+
 	l := locator{Object: o, aws: aws, record: r, now: now}
 	if o.ExternalName != "" {
 		l.given = aws.Parse(ctx, o.ExternalName)
@@ -52,24 +68,24 @@ func Locate(ctx context.Context, aws Lookup, o Object, r Record, now time.Time) 
 	}
 
 	at, err := l.locate(ctx)
-	if l.Account != "" {
-		return at, err
-	}
-	if namesake, ok := errors.AsType[NamesakeError](err); ok {
-		l.Account = namesake.Account
-	} else if err == nil && at.Presence == Missing && !at.Awaited && l.boundAccount() != "" {
-		// "Not found" is believed only from the bound account, and STS may be back.
-		if l.Account = aws.Account(ctx); l.Account == "" && r.Account != "" && !o.DeleteAccepted {
-			// STS has answered for this object before, so there is a way to it.
-			return at, outcome.Holdf(v1alpha1.ReasonAWSUnavailable,
-				"the resource is not found, and STS does not say whether the credentials are still those of account %s, so nothing is changed; "+
-					"let the provider reach STS, or, %s", r.Account, letGo)
+	if l.Account == "" {
+		if namesake, ok := errors.AsType[NamesakeError](err); ok {
+			l.Account = namesake.Account
+		} else if err == nil && l.missesItsResource(at) {
+			// STS may be back.
+			l.Account = aws.Account(ctx)
+		}
+		if l.Account != "" {
+			at, err = l.locate(ctx)
 		}
 	}
-	if l.Account == "" {
-		return at, err
+	if err == nil && l.missesItsResource(at) && !l.isSameAccount() {
+		return at, outcome.Holdf(v1alpha1.ReasonAWSUnavailable,
+			"AWS does not find the resource, and STS has not confirmed that the credentials are those of its account, so nothing is changed; "+
+				`let the provider reach STS with the original credentials. If the resource is really gone, remove the %s annotation and set %s to {"v":1}; or, %s`,
+			meta.AnnotationKeyExternalName, v1alpha1.AnnotationKeyMemory, letGo)
 	}
-	return l.locate(ctx)
+	return at, err
 }
 
 type locator struct {
@@ -79,6 +95,26 @@ type locator struct {
 	record            Record
 	given, remembered Name
 	now               time.Time
+}
+
+// missesItsResource reports whether AWS does not find a resource that the object had, or may
+// have created. Another account would not find it either.
+func (l locator) missesItsResource(at Location) bool {
+	if at.Presence != Missing || at.Awaited || at.BoundElsewhere != "" || l.DeleteAccepted || l.Deleting && !l.record.HasOwn() {
+		return false
+	}
+	return l.remembered.ID != "" || l.record.PendingCreate != nil
+}
+
+// isSameAccount reports whether the caller is known to be in the account of the object's
+// resource, given that locate has not found it to be in another.
+func (l locator) isSameAccount() bool {
+	if l.boundAccount() != "" {
+		return l.Account != ""
+	}
+	// Nobody has ever named the account, so only the credentials can be compared.
+	sameCredentials := l.record.Credentials == "" || l.record.Credentials == l.Credentials
+	return sameCredentials && (l.Account != "" || l.remembered.ID == "")
 }
 
 // boundAccount falls back on the ARN, as the first release stored no account.
@@ -100,11 +136,13 @@ func (l locator) locate(ctx context.Context) (at Location, err error) {
 	namesAnother := l.ExternalName != "" && (l.given.ID != l.remembered.ID || l.given.ID == "" && !l.given.Redundant)
 	replaced := namesAnother && slices.ContainsFunc(l.record.Replaced, func(old string) bool { return old == l.ExternalName || old == l.given.ID })
 	// A resource that vanished may come back, but one that had a successor is left for good.
-	relative := namesAnother && l.record.Has(l.given.ID) || replaced && l.record.Successors > 0
+	relative := l.record.HasOwn() && (namesAnother && l.record.Has(l.given.ID) || replaced && l.record.Successors > 0)
+	mismatch := l.mismatch()
 	if namesAnother && !relative {
 		if at, err = l.readGiven(ctx); err != nil || at.Presence == Live {
 			return at, err
 		}
+		mismatch = cmp.Or(mismatch, at.Mismatch)
 	}
 	if at, err = l.read(ctx, l.remembered); err != nil {
 		return at, err
@@ -114,7 +152,7 @@ func (l locator) locate(ctx context.Context) (at Location, err error) {
 	case replaced || relative:
 		at.Replaced = true
 	case namesAnother || l.namesAnotherAccount():
-		at.Mismatch = l.mismatch()
+		at.Mismatch = mismatch
 		at.Unknown = at.Mismatch == nil && (!l.given.Redundant || at.Presence == Live)
 	}
 	if at.Presence != Live {
@@ -131,14 +169,30 @@ func (l locator) locate(ctx context.Context) (at Location, err error) {
 func (l locator) readGiven(ctx context.Context) (Location, error) {
 	mismatch := l.mismatch()
 	if mismatch == nil {
-		return l.read(ctx, l.given)
+		return l.moveToGiven(ctx)
 	}
 	if !l.DryRun || l.Deleting || l.remembered.ID != "" || l.namesAnotherAccount() {
 		return Location{}, nil
 	}
 	at, err := l.read(ctx, l.given)
-	at.Mismatch, at.Record, at.Adopted = mismatch, l.record, false
+	at.Mismatch, at.Record, at.NewlyBound = mismatch, l.record, false
 	return at, err
+}
+
+// moveToGiven reads the resource of the external name. An object that has a resource of its
+// own leaves that only for one that the spec describes, and otherwise gets a Mismatch.
+func (l locator) moveToGiven(ctx context.Context) (Location, error) {
+	if l.given.ID != "" && l.record.Name != "" && l.record.HasOwn() {
+		presence, comparison, err := l.aws.Inspect(ctx, l.given)
+		if err != nil || presence != Live {
+			return Location{}, err
+		}
+		if hold := comparison.Hold(l.ExternalName); hold != nil {
+			hold.Message += ". The object still has " + l.record.Name
+			return Location{Mismatch: hold}, nil
+		}
+	}
+	return l.read(ctx, l.given)
 }
 
 func (l locator) namesAnotherAccount() bool {
@@ -163,7 +217,7 @@ func (l locator) fromAnotherAccount(ctx context.Context) (Location, error) {
 	case moved && l.mismatch() == nil:
 		// What the other account has is left there.
 		l.remembered, l.record.PendingCreate, l.record.Relatives = Name{}, nil, Relatives{}
-		if at, err := l.read(ctx, l.given); err != nil || at.Presence == Live {
+		if at, err := l.moveToGiven(ctx); err != nil || at.Presence == Live {
 			return at, err
 		}
 	case l.record.Account == "" && l.remembered.Account == "" && !l.remembered.Namesakes:
@@ -226,7 +280,7 @@ func (l locator) read(ctx context.Context, name Name) (at Location, err error) {
 	}
 
 	known := r.Name != "" && name.ID == l.remembered.ID
-	switch ours := at.Tags[v1alpha1.TagKeyUID] == string(r.UID); {
+	switch ours := at.OwnerTag() == string(r.UID); {
 	case ours && r.PendingCreate != nil:
 		at.Record, known = r.Created(name.ID, r.PendingCreate.At), false
 	case !ours && !known && l.Deleting:
@@ -234,7 +288,11 @@ func (l locator) read(ctx context.Context, name Name) (at Location, err error) {
 		at.Resource = Resource{}
 		return at, nil
 	case !known:
-		at.Record, at.Adopted, at.Left = r.adopting(), true, r.Name
+		at.Record, at.NewlyBound = r.unbound(), true
+		at.Record.Match = NeverMatched
+		if r.HasOwn() {
+			at.Left = r.Name
+		}
 	}
 	// A name that means this resource keeps its spelling, or a Composition would fight over it.
 	if l.ExternalName == "" || !known && name.ID != l.given.ID && !l.given.Redundant {

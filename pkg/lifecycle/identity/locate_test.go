@@ -59,6 +59,7 @@ func TestLocate(t *testing.T) {
 	pending := func(age time.Duration) Record {
 		return Record{Account: home, PendingCreate: &PendingCreate{At: now.Add(-age)}}
 	}
+	anothers := func(name string) Record { return Record{Account: home, Name: name, Bystander: Bystander{Owner: them}} }
 	live := Resource{Presence: Live}
 	type resources = map[string]Resource
 
@@ -97,6 +98,17 @@ func TestLocate(t *testing.T) {
 			want: found{Name: "a", ExternalName: "a", Live: true, Adopted: true, BoundAccount: home, BoundName: "a"},
 		},
 		"DeletingAdoptsNothingThatItFinds": {object: Object{Deleting: true}, find: "addon", aws: resources{"addon": live}},
+
+		"NoMoveToWhatTheSpecDoesNotDescribe": {
+			object: Object{ExternalName: "payroll"}, record: bound("a"), aws: resources{"a": live, "payroll": live},
+			want: found{Name: "a", ExternalName: "payroll", Live: true, Mismatch: v1alpha1.ReasonImmutableField, BoundAccount: home, BoundName: "a"},
+		},
+		"NorToThatInAnotherAccount": {
+			object: Object{ExternalName: "payroll"}, record: bound("a"), caller: abroad, aws: resources{"payroll": live},
+			want: found{ExternalName: "payroll", BoundElsewhere: home, BoundAccount: home, BoundName: "a"},
+		},
+		"AnothersIsForgottenWithItsName": {object: Object{ObservedID: "a"}, record: anothers("a"), aws: resources{"a": live}},
+		"UnlessTheSpecLeadsToIt":         {record: anothers("a"), find: "a", aws: resources{"a": live}, want: found{Name: "a", ExternalName: "a", Live: true, BoundAccount: home, BoundName: "a"}},
 
 		"NameThatRepeatsTheSpecIsNoImport": {object: Object{ExternalName: "spec/addon"}, find: "addon", want: found{ExternalName: "spec/addon"}},
 		"AndKeepsItsSpelling": {
@@ -152,15 +164,19 @@ func TestLocate(t *testing.T) {
 		"LostCreateMayYetShow":   {record: pending(time.Second), want: found{Pending: true, BoundAccount: home}},
 		"LostCreateMadeNothing":  {record: pending(visible)},
 
-		"OtherKeys":                {object: Object{ExternalName: "a"}, record: bound("a"), caller: abroad, want: found{ExternalName: "a", BoundElsewhere: home, BoundAccount: home, BoundName: "a"}},
-		"OtherKeysAndALostCreate":  {record: pending(visible), caller: abroad, want: found{BoundElsewhere: home, BoundAccount: home, Pending: true}},
-		"OtherKeysAndAMistake":     {object: Object{ExternalName: "b"}, record: bound("a"), caller: abroad, want: found{ExternalName: "b", BoundElsewhere: home, BoundAccount: home, BoundName: "a"}},
-		"OtherKeysAndALateSTS":     {object: Object{ExternalName: "a"}, record: bound("a"), caller: abroad, sts: "again", want: found{ExternalName: "a", BoundElsewhere: home, BoundAccount: home, BoundName: "a"}},
-		"GoneAndSTSIsDown":         {object: Object{ExternalName: "a"}, record: bound("a"), sts: "never", fails: true},
-		"DeletedAndSTSIsDown":      {object: Object{Deleting: true, DeleteAccepted: true}, record: bound("a"), sts: "never", want: found{Name: "a", BoundAccount: home, BoundName: "a"}},
-		"GoneWhereSTSNeverAnswers": {object: Object{ObservedAccount: home}, record: Record{Name: "a"}, sts: "never", want: found{Name: "a", BoundName: "a"}},
-		"OtherKeysAndNoMemory":     {object: Object{ExternalName: "spec/addon", ObservedID: "addon", ObservedAccount: home}, caller: abroad, want: found{ExternalName: "spec/addon", BoundElsewhere: home}},
-		"NamesakeBetraysOtherKeys": {record: bound("addon"), caller: abroad, sts: "never", aws: resources{"addon": live}, want: found{BoundElsewhere: home, BoundAccount: home, BoundName: "addon"}},
+		"OtherKeys":                      {object: Object{ExternalName: "a"}, record: bound("a"), caller: abroad, want: found{ExternalName: "a", BoundElsewhere: home, BoundAccount: home, BoundName: "a"}},
+		"OtherKeysAndALostCreate":        {record: pending(visible), caller: abroad, want: found{BoundElsewhere: home, BoundAccount: home, Pending: true}},
+		"OtherKeysAndAMistake":           {object: Object{ExternalName: "b"}, record: bound("a"), caller: abroad, want: found{ExternalName: "b", BoundElsewhere: home, BoundAccount: home, BoundName: "a"}},
+		"OtherKeysAndALateSTS":           {object: Object{ExternalName: "a"}, record: bound("a"), caller: abroad, sts: "again", want: found{ExternalName: "a", BoundElsewhere: home, BoundAccount: home, BoundName: "a"}},
+		"GoneAndSTSIsDown":               {object: Object{ExternalName: "a"}, record: bound("a"), sts: "never", fails: true},
+		"DeletedAndSTSIsDown":            {object: Object{Deleting: true, DeleteAccepted: true}, record: bound("a"), sts: "never", want: found{Name: "a", BoundAccount: home, BoundName: "a"}},
+		"GoneWhereSTSNeverAnswers":       {object: Object{ObservedAccount: home}, record: Record{Name: "a"}, sts: "never", fails: true},
+		"LostCreateWithoutSTSAndNewKeys": {object: Object{Credentials: "new"}, record: Record{Credentials: "old", PendingCreate: pending(time.Second).PendingCreate}, sts: "never", fails: true},
+		"CreatedWithoutSTSAndNewKeys":    {object: Object{Credentials: "new"}, record: Record{Credentials: "old", Name: "a"}, caller: abroad, fails: true},
+		"LostCreateWithoutSTS":           {object: Object{Credentials: "old"}, record: Record{Credentials: "old", PendingCreate: pending(visible).PendingCreate}, sts: "never"},
+		"BystanderGoesWithoutSTS":        {object: Object{Deleting: true}, record: anothers("a"), sts: "never", want: found{Name: "a", BoundAccount: home, BoundName: "a"}},
+		"OtherKeysAndNoMemory":           {object: Object{ExternalName: "spec/addon", ObservedID: "addon", ObservedAccount: home}, caller: abroad, want: found{ExternalName: "spec/addon", BoundElsewhere: home}},
+		"NamesakeBetraysOtherKeys":       {record: bound("addon"), caller: abroad, sts: "never", aws: resources{"addon": live}, want: found{BoundElsewhere: home, BoundAccount: home, BoundName: "addon"}},
 		"MoveToAnotherAccount": {
 			object: Object{ExternalName: "b"}, record: bound("a"), caller: abroad, aws: resources{"b": live},
 			want: found{Name: "b", ExternalName: "b", Live: true, Adopted: true, BoundAccount: abroad, BoundName: "b"},
@@ -193,6 +209,12 @@ func TestLocate(t *testing.T) {
 				Parse:      parse,
 				Find:       func(context.Context, Search) (string, error) { return tc.find, nil },
 				Account:    func(context.Context) string { return map[string]string{"again": caller}[tc.sts] },
+				Inspect: func(_ context.Context, n Name) (_ Presence, c Comparison, _ error) {
+					if n.ID == "payroll" {
+						c.Differs("domainName", "shop", "payroll")
+					}
+					return tc.aws[n.ID].Presence, c, nil
+				},
 				Read: func(_ context.Context, n Name) (Resource, error) {
 					if n.Namesakes && n.Account != "" && n.Account != caller && tc.aws[n.ID].Presence == Live {
 						return Resource{}, NamesakeError{Account: caller}
@@ -207,7 +229,7 @@ func TestLocate(t *testing.T) {
 			}
 			got := found{
 				Name: at.Name, ExternalName: at.ExternalName, Live: at.Presence == Live, Unknown: at.Unknown, Replaced: at.Replaced,
-				Adopted: at.Adopted, Awaited: at.Awaited, BoundElsewhere: at.BoundElsewhere, BoundAccount: at.Record.Account,
+				Adopted: at.NewlyBound, Awaited: at.Awaited, BoundElsewhere: at.BoundElsewhere, BoundAccount: at.Record.Account,
 				BoundName: at.Record.Name, Old: strings.Join(at.Record.Replaced, " "), Pending: at.Record.PendingCreate != nil,
 			}
 			if at.Mismatch != nil {

@@ -1,9 +1,10 @@
 package identity
 
 import (
-	"path"
+	"cmp"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
@@ -26,6 +27,9 @@ type Resource struct {
 	Presence Presence
 	Tags     map[string]string
 
+	// ARN is how the status of other objects names the resource.
+	ARN string
+
 	// OwnerAccount is set by a kind whose resources other accounts can see, without their tags.
 	OwnerAccount string
 
@@ -35,25 +39,37 @@ type Resource struct {
 
 // An Object is what matters here of a managed resource.
 type Object struct {
-	// Kind names it in messages.
-	Kind, Region string
+	types.NamespacedName
 
-	// Account is the caller's, or "" while STS has not told.
-	Account string
+	// Kind and KubectlName name the kind in messages and in commands.
+	Kind, KubectlName string
 
-	// ExternalName is the annotation.
-	ExternalName string
+	Region string
+	Config xpv2.ProviderConfigReference
+
+	// Account is the caller's, or "" while STS has not told. Credentials is a digest of the caller's.
+	Account, Credentials string
+
+	// ExternalName and TakeOverFrom are the annotations.
+	ExternalName, TakeOverFrom string
 
 	// ObservedID and ObservedAccount are those of the resource that status last showed.
 	ObservedID, ObservedAccount string
 
+	// Owned are the ARNs of the resources that status last showed as the object's own.
+	// Unlike memory, a user cannot write them.
+	Owned []string
+
 	// RetryToken changes when the user asks for a reconcile.
 	RetryToken string
 
-	// DryRun means that the policies allow no write.
-	DryRun bool
+	// MayUpdate and MayDelete are what the policies allow. DryRun means that they allow no write.
+	MayUpdate, MayDelete, DryRun bool
 
-	// DeleteAccepted means that an object that is Deleting has nothing more to send.
+	// JustTagged means that AWS accepted the object's tag so recently that a read may not show it.
+	JustTagged bool
+
+	// DeleteAccepted means that the object is Deleting, and AWS has accepted the delete call.
 	Deleting, DeleteAccepted bool
 }
 
@@ -75,21 +91,20 @@ type Location struct {
 	// then known of the resource.
 	BoundElsewhere string
 
-	// Holder is the UID of an object here that has the resource in its OwnerAccount, if
-	// that is not the caller's. It stands for the tag that the caller cannot see.
-	Holder string
-
 	// Mismatch is set if the name is not that of the resource which the spec describes.
 	Mismatch *outcome.Hold
+
+	// Unmatched says why the bound resource is not known to be the one that the spec describes.
+	Unmatched *outcome.Hold
 
 	// Unknown means that the user gave a name which AWS does not know, and Replaced that it
 	// is that of a resource which has been replaced, or of a relative.
 	Unknown, Replaced bool
 
-	// Adopted means that others made the resource, and that the object has not seen it before.
-	// Left is the one that it was bound to until now, if there was one.
-	Adopted bool
-	Left    string
+	// NewlyBound means that others made the resource, and that the object has not seen it
+	// before. Left is the resource that the object owned until now, if there was one.
+	NewlyBound bool
+	Left       string
 
 	// Awaited means that the resource was created, and AWS does not show it yet.
 	Awaited bool
@@ -99,13 +114,21 @@ type Location struct {
 	ExternalName string
 }
 
-// ForeignBinding returns the Binding of an object that has the resource in the account
-// which owns it, or "" if that is the caller's.
-func (l Location) ForeignBinding() string {
-	if l.OwnerAccount == "" || l.Account == "" || l.OwnerAccount == l.Account {
-		return ""
-	}
-	return path.Join(l.OwnerAccount, l.Name)
+// OwnerTag returns the UID in the resource's tag, or "".
+func (r Resource) OwnerTag() string { return r.Tags[v1alpha1.TagKeyUID] }
+
+// HasOwnTag reports whether the resource's tag names the object.
+func (l Location) HasOwnTag() bool { return l.OwnerTag() == string(l.Record.UID) }
+
+// IsBound reports whether the resource exists, and is the one in memory. A dry run can
+// show a resource that it is not bound to.
+func (l Location) IsBound() bool { return l.Presence == Live && l.Name == l.Record.Name }
+
+// InOtherAccount reports whether the caller sees the resource from another account than
+// its own, as a gateway's owner sees an attachment. The tags are then not the owner's.
+func (l Location) InOtherAccount() bool {
+	caller := cmp.Or(l.Account, l.Record.Account)
+	return l.OwnerAccount != "" && caller != "" && l.OwnerAccount != caller
 }
 
 // Misnamed reports whether the external name is wrong, and not just at odds with the spec:

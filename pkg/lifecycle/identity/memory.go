@@ -3,13 +3,15 @@
 package identity
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"path"
 	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 )
@@ -27,7 +29,7 @@ type Memory[M any] struct {
 }
 
 func decode[M any](text string) (m Memory[M], _ error) {
-	if err := json.Unmarshal([]byte(text), &m); err != nil {
+	if err := kjson.Unmarshal([]byte(text), &m); err != nil {
 		return m, fmt.Errorf("it is not the provider's JSON: %w", err)
 	}
 	if m.Format != format {
@@ -63,65 +65,73 @@ func Load[M any](o v1alpha1.Managed) (Memory[M], error) {
 	if err != nil || !m.appliesTo(o) {
 		return blank, err
 	}
-	if m.UID != o.GetUID() {
-		m.Inherited = append([]string{string(m.UID)}, m.Inherited[:min(len(m.Inherited), maxInherited-1)]...)
-		m.UID = o.GetUID()
+	if m.Record = m.upgraded(text); m.UID != o.GetUID() {
+		m.Record = m.restoredTo(o)
 	}
 	return m, nil
 }
 
-// Claims returns the UIDs for which an object stands in a resource's tag: its own, and
-// those of the owners that it was restored from.
-func Claims(o v1alpha1.Managed) []string {
-	claims := []string{string(o.GetUID())}
-	if m, _ := Load[json.RawMessage](o); !m.IsBystander() {
-		claims = append(claims, m.Inherited...)
-		// Relatives are not tagged again.
-		for _, relative := range m.Retired {
-			claims = append(claims, relative.Owner)
-		}
-		if m.Successor != nil {
-			claims = append(claims, m.Successor.Owner)
-		}
+// restoredTo returns a record that another object wrote. It grants nothing by itself, since
+// the writer may still be at work in another cluster.
+func (r Record) restoredTo(o v1alpha1.Managed) Record {
+	r.RestoredFrom, r.Bystander, r.HeirWait = []string{string(r.UID)}, Bystander{Owner: string(r.UID)}, HeirWait{}
+	// The spec may have been edited with the copy. During a replacement it differs on purpose.
+	if r.Successor == nil {
+		r.Match = NeverMatched
 	}
-	return slices.DeleteFunc(slices.Compact(claims), func(uid string) bool { return uid == "" })
+	r.UID = o.GetUID()
+	return r
 }
 
-// Binding returns the account and name of the resource that an object has, or "".
-func Binding(o v1alpha1.Managed) string {
-	if m, _ := Load[json.RawMessage](o); m.Account != "" && m.Name != "" && !m.IsBystander() {
-		return path.Join(m.Account, m.Name)
-	}
-	return ""
-}
-
-// Matches reports whether an object has this memory already. One with nothing to remember
-// needs none.
-func (m Memory[M]) Matches(o metav1.Object) bool {
+// IsStored reports whether an object has this memory already. An object with nothing to
+// remember needs no annotation.
+func (m Memory[M]) IsStored(o v1alpha1.Managed) bool {
 	stored, ok := o.GetAnnotations()[v1alpha1.AnnotationKeyMemory]
 	if !ok {
 		return m.Name == "" && m.PendingCreate == nil
 	}
-	text, err := json.Marshal(m)
-	return err == nil && string(text) == stored
+	text, err := m.encode(o)
+	return err == nil && (string(text) == stored || jsonpatch.Equal(text, []byte(stored)))
 }
 
 // Annotate puts the memory into an object's annotation, as the next revision if it differs.
 func (m Memory[M]) Annotate(o v1alpha1.Managed) error {
-	if m.Matches(o) {
+	if m.IsStored(o) {
 		return nil
 	}
 	// What cannot be read has no revision.
 	stored, _ := decodeRecord(o.GetAnnotations()[v1alpha1.AnnotationKeyMemory])
-	if m.Revision = stored.Revision; m.Matches(o) {
+	if m.Revision = stored.Revision; m.IsStored(o) {
 		return nil
 	}
 	mirror, _ := decodeRecord(o.GetManagedStatus().Memory)
 	m.Revision = max(stored.Revision, mirror.Revision) + 1
-	text, err := json.Marshal(m)
+	text, err := m.encode(o)
 	if err != nil {
 		return fmt.Errorf("cannot encode the %s annotation: %w", v1alpha1.AnnotationKeyMemory, err)
 	}
 	meta.AddAnnotations(o, map[string]string{v1alpha1.AnnotationKeyMemory: string(text)})
 	return nil
+}
+
+// encode returns the text of the annotation. It applies the changes to the stored text as a
+// patch, so that the fields of a newer release survive a shard that does not know them.
+func (m Memory[M]) encode(o v1alpha1.Managed) ([]byte, error) {
+	stored := []byte(o.GetAnnotations()[v1alpha1.AnnotationKeyMemory])
+	next, err := json.Marshal(m)
+	if err != nil || bytes.Equal(next, stored) {
+		return next, err
+	}
+	before, unreadable := decode[M](string(stored))
+	leftResource := before.Name != m.Name && slices.Contains(m.Left, before.Name)
+	if unreadable != nil || !before.appliesTo(o) || leftResource {
+		return next, nil //nolint:nilerr // Nothing in the stored text is worth keeping.
+	}
+	known, err := json.Marshal(before)
+	if err != nil || bytes.Equal(known, stored) {
+		return next, err
+	}
+	changes, diffErr := jsonpatch.CreateMergePatch(known, next)
+	merged, mergeErr := jsonpatch.MergePatch(stored, changes)
+	return merged, errors.Join(diffErr, mergeErr)
 }

@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
@@ -48,25 +50,33 @@ func TestOvertaken(t *testing.T) {
 }
 
 func TestLoad(t *testing.T) {
+	restored := Record{Name: "a", Region: region, Match: NeverMatched, RestoredFrom: []string{them}, Bystander: Bystander{Owner: them}}
 	cases := map[string]struct {
 		memory, externalName, mirror string
 		want                         Record
 		fails                        bool
 	}{
-		"None":                   {},
-		"Ours":                   {memory: ourMemory, want: Record{Name: "a"}},
-		"Restored":               {memory: theirMemory, externalName: "a", want: Record{Name: "a", Region: region, Inherited: []string{them}}},
-		"RestoredTwice":          {memory: `{"v":1,"uid":"second","inherited":["first"]}`, externalName: "a", want: Record{Inherited: []string{"second", "first"}}},
-		"CopiedWithoutAName":     {memory: theirMemory},
-		"RestoredAndThenUnnamed": {memory: theirMemory, mirror: theirMemory, want: Record{Name: "a", Region: region, Inherited: []string{them}}},
-		"CopiedToOtherRegion":    {memory: `{"v":1,"uid":"uid-theirs","region":"us-east-1","name":"a"}`, externalName: "a"},
-		"Reset":                  {memory: `{"v":1}`, externalName: "a"},
-		"NewerFormat":            {memory: `{"v":2,"uid":"uid-ours","name":"a"}`, fails: true},
-		"NotJSON":                {memory: "a", fails: true},
+		"None":                 {},
+		"Ours":                 {memory: ourMemory, want: Record{Name: "a"}},
+		"Restored":             {memory: theirMemory, externalName: "a", want: restored},
+		"RestoredAfterACreate": {memory: `{"v":1,"uid":"uid-theirs","region":"eu-west-1","name":"a","match":"yes"}`, externalName: "a", want: restored},
+		"RestoredInAReplacement": {
+			memory: `{"v":1,"uid":"uid-theirs","name":"a","match":"yes","successor":{"name":"b"}}`, externalName: "a",
+			want: Record{Name: "a", Match: Matched, RestoredFrom: []string{them}, Bystander: Bystander{Owner: them}, Relatives: Relatives{Successor: &Successor{Relative: Relative{Name: "b"}}}},
+		},
+		"EarlierReleaseCreatedIt":           {memory: `{"v":1,"uid":"uid-ours","name":"a","createdAt":"2026-03-01T12:00:00Z"}`, want: Record{Name: "a", CreatedAt: now, Match: Matched}},
+		"EarlierReleaseAdoptedACertificate": {memory: `{"v":1,"uid":"uid-ours","name":"arn:aws:acm:a"}`, want: Record{Name: "arn:aws:acm:a", Match: Matched}},
+		"EarlierReleaseSawAMismatch":        {memory: `{"v":1,"uid":"uid-ours","name":"arn:aws:acm:a","kind":{"mismatch":"x"}}`, want: Record{Name: "arn:aws:acm:a", Match: NeverMatched}},
+		"CopiedWithoutAName":                {memory: theirMemory},
+		"RestoredAndThenUnnamed":            {memory: theirMemory, mirror: theirMemory, want: restored},
+		"CopiedToOtherRegion":               {memory: `{"v":1,"uid":"uid-theirs","region":"us-east-1","name":"a"}`, externalName: "a"},
+		"Reset":                             {memory: `{"v":1}`, externalName: "a"},
+		"NewerFormat":                       {memory: `{"v":2,"uid":"uid-ours","name":"a"}`, fails: true},
+		"NotJSON":                           {memory: "a", fails: true},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			got, err := Load[int](objectWith(tc.memory, tc.externalName, tc.mirror))
+			got, err := Load[struct{}](objectWith(tc.memory, tc.externalName, tc.mirror))
 			if (err != nil) != tc.fails {
 				t.Errorf("want an error: %t, got %v", tc.fails, err)
 			}
@@ -82,14 +92,58 @@ func TestLoad(t *testing.T) {
 func TestStoredForm(t *testing.T) {
 	const (
 		at     = `"2026-03-01T12:00:00Z"`
-		stored = `{"v":1,"uid":"uid-ours","revision":2,"inherited":["x"],"account":"111111111111","region":"eu-west-1","name":"a","replaced":["old"],"createdAt":` + at +
+		stored = `{"v":1,"uid":"uid-ours","revision":2,"inherited":["x"],"account":"111111111111","region":"eu-west-1","name":"a","match":"yes","replaced":["old"],"createdAt":` + at +
 			`,"doubt":{"at":` + at + `,"request":"r","target":"t"},"retryToken":"1","tags":["j","k"],"unseenTags":["j"],"droppedTags":{"k":` + at + `}` +
 			`,"bystander":{"owner":"x","here":true,"ownerGoneAt":` + at + `},"takeover":{"from":["x"],"at":` + at + `,"retryToken":"1"}` +
-			`,"pins":{"vpcId":{"query":"q","values":["v"]}},"kind":7}`
+			`,"heirWait":{"since":` + at + `,"over":true},"pins":{"vpcId":{"query":"q","values":["v"]}},"kind":7}`
 	)
 	o := objectWith(stored, "", "")
-	if m, err := Load[int](o); err != nil || !m.Matches(o) {
+	if m, err := Load[int](o); err != nil || !m.IsStored(o) {
 		t.Errorf("the memory does not read back whole: %+v, %v", m, err)
+	}
+}
+
+func TestFieldsOfANewerReleaseAreKept(t *testing.T) {
+	type kind struct {
+		Count int64 `json:"count,omitempty"`
+		Flag  bool  `json:"flag,omitempty"`
+	}
+	const stored = `{"v":1,"uid":"uid-ours","name":"a","match":"yes","newer":[1],"retired":[{"name":"old","newer":2}],"kind":{"flag":true,"newer":9007199254740993}}`
+	cases := map[string]struct {
+		edit func(*Memory[kind])
+		want string
+	}{
+		"Unchanged": {func(*Memory[kind]) {}, stored},
+		"Changed": {
+			func(m *Memory[kind]) { m.Kind = kind{Count: 9007199254740995} },
+			`{"v":1,"uid":"uid-ours","revision":1,"name":"a","match":"yes","newer":[1],"retired":[{"name":"old","newer":2}],"kind":{"count":9007199254740995,"newer":9007199254740993}}`,
+		},
+		"MovedToAnotherResource": {
+			func(m *Memory[kind]) {
+				*m = Memory[kind]{Record: Record{Format: 1, UID: us, Name: "b", Left: []string{"a"}}}
+			},
+			`{"v":1,"uid":"uid-ours","revision":1,"name":"b","left":["a"]}`,
+		},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			o := objectWith(stored, "a", "")
+			m, err := Load[kind](o)
+			tc.edit(&m)
+			if err := errors.Join(err, m.Annotate(o)); err != nil {
+				t.Fatal(err)
+			}
+			var want, got any
+			if err := errors.Join(kjson.Unmarshal([]byte(tc.want), &want), kjson.Unmarshal([]byte(o.Annotations[v1alpha1.AnnotationKeyMemory]), &got)); err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Errorf("-want, +got:\n%s", diff)
+			}
+			if again, _ := Load[kind](o); !again.IsStored(o) {
+				t.Error("the memory would be saved again")
+			}
+		})
 	}
 }
 

@@ -31,6 +31,9 @@ func Restored(o v1alpha1.Managed) (_ metav1.ObjectMeta, changed bool) {
 	if r, lost := lostRecord(o); lost {
 		restored.Annotations, changed = maps.Clone(restored.Annotations), true
 		meta.AddAnnotations(&restored, map[string]string{v1alpha1.AnnotationKeyMemory: mirror})
+		if !r.KeepsName() {
+			r.Name = ""
+		}
 		for key, value := range map[string]string{meta.AnnotationKeyExternalName: r.Name, meta.AnnotationKeyReconcileRequestedAt: r.RetryToken} {
 			if restored.Annotations[key] == "" && value != "" {
 				restored.Annotations[key] = value

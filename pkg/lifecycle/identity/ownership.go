@@ -2,24 +2,20 @@ package identity
 
 import (
 	"cmp"
-	"encoding/json"
+	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
 )
 
 const (
-	// takeoverDelay lets an owner that is being restored come back before a bystander steps in.
-	takeoverDelay = time.Minute
-
-	letGo = "to let the object go and leave AWS as it is, set managementPolicies: [Observe]"
+	letGo          = "to let the object go and leave AWS as it is, set managementPolicies: [Observe]"
+	changesNothing = "this object changes nothing, and deleting it leaves AWS alone"
 )
 
 // A Permit is all that an object may do. Its zero value permits nothing, and policies
@@ -27,129 +23,104 @@ const (
 type Permit struct {
 	Create, Update, Delete bool
 
+	// Claim lets the object set its own tag and nothing else. Unclaim lets it remove that tag.
+	Claim, Unclaim bool
+
 	// Replace lets it create, promote and delete its relatives.
 	Replace bool
 
 	// Release lets an object that is being deleted go now.
 	Release bool
 
-	// Hold says why the object may do no more. Without one, it is Waiting for AWS.
+	// Hold says why the object may do no more. Waiting means that this will soon change by itself.
 	Hold    *outcome.Hold
 	Waiting bool
 
-	// Afresh means that a bystander begins to take over. As in an adoption, what its plan
-	// remembers is dropped: the owner has served the requests so far.
-	Afresh bool
-
 	// Recheck, if set, is how soon time alone may change the permit.
 	Recheck time.Duration
+
+	// Ownership is what status is to say of a resource that exists.
+	Ownership v1alpha1.Ownership
+
+	// Donor is the peer that hands the resource over to this object, and Heir is the peer
+	// that this object hands it over to.
+	Donor, Heir *Peer
 
 	// Record is what the object is to keep from here on.
 	Record Record
 }
 
-// Claimant returns the UID of the object that has a claim to the resource, unless it is
-// this one. A tag that someone has removed does not end a known owner's claim.
-func (l Location) Claimant() string {
-	uid := cmp.Or(l.Holder, l.Tags[v1alpha1.TagKeyUID])
-	if b := l.Record.Bystander; uid == "" && b.Here && l.Presence == Live {
-		return b.Owner
-	}
-	if uid == string(l.Record.UID) {
-		return ""
-	}
-	return uid
-}
-
-// A Claimant is what the rule needs to know of an object that has a claim.
-type Claimant struct {
-	types.NamespacedName
-
-	UID types.UID
-	// Resources are the one that its status shows, and its relatives. Without any, it may yet
-	// turn out to have whichever is in question.
-	Resources []string
-}
-
-// ClaimantOf describes an object.
-func ClaimantOf(o v1alpha1.Managed) Claimant {
-	c := Claimant{NamespacedName: types.NamespacedName{Namespace: o.GetNamespace(), Name: o.GetName()}, UID: o.GetUID()}
-	if o.GetObservedID() == "" {
-		return c
-	}
-	c.Resources = []string{o.GetObservedID()}
-	m, _ := Load[json.RawMessage](o)
-	if m.HasRelatives() {
-		c.Resources = append(c.Resources, m.Name)
-	}
-	if m.Successor != nil {
-		c.Resources = append(c.Resources, m.Successor.Name)
-	}
-	for _, relative := range m.Retired {
-		c.Resources = append(c.Resources, relative.Name)
-	}
-	return c
-}
-
-// OwnerAmong returns the object that has the resource, of those whose Claims have the
-// location's Claimant, or nil. Of two that were restored from one owner, the first to tag it has it.
-func OwnerAmong(claimants []Claimant, at Location) *types.NamespacedName {
-	uid := at.Claimant()
-	heir := slices.Contains(at.Record.Inherited, uid) && !at.Record.IsBystander()
-	claimants = slices.DeleteFunc(slices.Clone(claimants), func(other Claimant) bool {
-		movedOn := other.Resources != nil && !slices.Contains(other.Resources, at.Name)
-		return movedOn || other.UID == at.Record.UID || heir && string(other.UID) != uid
-	})
-	if len(claimants) == 0 {
-		return nil
-	}
-	// The same one on every pass, as the hold names it.
-	return new(slices.MinFunc(claimants, func(a, b Claimant) int { return cmp.Compare(a.UID, b.UID) }).NamespacedName)
-}
-
-// Judge is the identity rule, which every create, update, delete and release of a finalizer
-// passes. Owner is the Claimant, if that is an object here which still has the resource.
-// The first case that fits decides.
-func Judge(o Object, at Location, owner *types.NamespacedName, now time.Time) Permit {
-	p, bystander := Permit{Record: at.Record}, at.Record.IsBystander()
+// Judge is the identity rule. Every create, update, delete and release of a finalizer needs
+// its permit. An object controls a resource only on evidence: it created the resource, or the
+// resource is unclaimed and is what the spec describes, or a person said whose place it takes.
+func Judge(o Object, at Location, peers Peers, now time.Time) Permit {
+	p := Permit{Record: at.Record}
 	switch {
 	case at.BoundElsewhere != "":
-		p.Release, p.Hold = bystander, outcome.Holdf(v1alpha1.ReasonAccountMismatch,
+		p.Release, p.Hold = !at.Record.HasOwn(), outcome.Holdf(v1alpha1.ReasonAccountMismatch,
 			"the resource is in account %s, and the config's credentials are those of account %s, so nothing is changed; "+
 				"put the right credentials back, or set the %s annotation to the ARN or ID of a resource in the new account",
 			at.BoundElsewhere, at.Account, meta.AnnotationKeyExternalName)
-	case at.Mismatch != nil:
-		p.Release, p.Hold = at.Record.Name == "", at.Mismatch
-	case at.Unknown && at.Presence == Live:
-		p.Release, p.Hold = bystander, outcome.Holdf(v1alpha1.ReasonNotFound,
-			"the external name %.300q %s, and %s is still there, so nothing is changed; correct the %s annotation",
-			at.ExternalName, whyUnknown(o, at), at.Name, meta.AnnotationKeyExternalName)
 	case at.Presence == Live:
-		p = judgeTag(o, at, owner, now)
-	case at.Awaited:
-	case at.Unknown || bystander && at.ExternalName != "" && !at.Given.Redundant:
-		p.Release, p.Hold = true, outcome.Holdf(v1alpha1.ReasonNotFound,
-			"the external name %.300q %s, and an import creates nothing; correct the %s annotation, or remove it to create a new resource",
-			at.ExternalName, whyUnknown(o, at), meta.AnnotationKeyExternalName)
+		p = judgeExisting(o, at, peers)
 	default:
-		p.Create, p.Release = true, true
+		p = judgeAbsent(o, at)
 	}
-
-	p.Replace = p.Delete || p.Release && at.Presence != Live && at.BoundElsewhere == "" && !bystander
 
 	// A resource may yet show.
 	if at.Awaited || at.Record.PendingCreate != nil {
 		p.Release, p.Waiting = false, at.BoundElsewhere == ""
 	}
-	if !o.Deleting {
-		p.Delete, p.Release = false, false
-		return p
+	if o.Deleting {
+		return judgeDeletion(o, at, peers, p, now)
 	}
-	p.Create, p.Update = false, false
-	if p.Release || p.Waiting {
-		p.Hold = nil
-	} else if p.Hold != nil {
-		p.Hold = outcome.Holdf(p.Hold.Reason, "%s. The deletion waits; %s", p.Hold.Message, letGo)
+	p.Delete, p.Release = false, false
+	return p
+}
+
+func judgeAbsent(o Object, at Location) Permit {
+	p := Permit{Record: at.Record, Release: true, Replace: at.Record.HasOwn()}
+	switch {
+	case at.Mismatch != nil:
+		p.Hold = at.Mismatch
+	case at.Awaited:
+		p.Replace = false
+	case at.Unknown || !at.Record.HasOwn() && at.ExternalName != "" && !at.Given.Redundant:
+		p.Hold = outcome.Holdf(v1alpha1.ReasonNotFound,
+			"the external name %.300q %s, and an import creates nothing; correct the %s annotation, or remove it to create a new resource",
+			at.ExternalName, whyUnknown(o, at), meta.AnnotationKeyExternalName)
+	default:
+		p.Create = true
+	}
+	return p
+}
+
+func judgeExisting(o Object, at Location, peers Peers) Permit {
+	p := Permit{Record: at.Record, Hold: at.Unmatched}
+	switch {
+	case !at.IsBound() || at.Record.Match == NeverMatched:
+		p.Release = true
+	case at.Record.Match != Matched || at.Unmatched == nil:
+		p = judgeOwner(o, at, peers)
+	}
+	switch {
+	case at.InOtherAccount():
+		p.Ownership = v1alpha1.OwnershipOtherAccount
+	case p.Update && (o.MayUpdate || at.HasOwnTag()):
+		p.Ownership = v1alpha1.OwnershipOwner
+	default:
+		p.Ownership = v1alpha1.OwnershipNone
+	}
+
+	wrongName := at.Mismatch
+	if at.Unknown {
+		wrongName = outcome.Holdf(v1alpha1.ReasonNotFound,
+			"the external name %.300q %s, and %s is still there, so nothing is changed; correct the %s annotation",
+			at.ExternalName, whyUnknown(o, at), at.Name, meta.AnnotationKeyExternalName)
+	}
+	if wrongName != nil {
+		// The object may still be the owner, but it is not clear which resource the user means.
+		return Permit{Record: p.Record, Ownership: p.Ownership, Release: p.Release, Hold: wrongName}
 	}
 	return p
 }
@@ -161,45 +132,111 @@ func whyUnknown(o Object, at Location) string {
 	return cmp.Or(at.Given.Malformed, "does not exist in "+o.Region)
 }
 
-// judgeTag judges a resource that exists, and has the right name.
-func judgeTag(o Object, at Location, owner *types.NamespacedName, now time.Time) Permit {
-	p, uid := Permit{Record: at.Record}, at.Claimant()
-	r := &p.Record
-	takenOver := slices.Contains(r.Takeover.From, uid) && r.Takeover.RetryToken == o.RetryToken
-	if r.IsBystander() && uid != "" && owner == nil && !takenOver && r.Bystander.OwnerGoneAt.IsZero() {
-		r.Bystander.OwnerGoneAt, p.Afresh = now, true
+// judgeOwner decides whose a resource is that exists and has matched the spec.
+func judgeOwner(o Object, at Location, peers Peers) Permit {
+	if at.InOtherAccount() {
+		// The caller cannot see the owner's tag, so the owner is whoever sees the resource from inside.
+		if owner := firstPeer(peers.Showing, func(p Peer) bool { return p.Ownership != v1alpha1.OwnershipOtherAccount }); owner != nil {
+			return ownedBy(owner, o, at)
+		}
 	}
-
-	switch wait := r.Bystander.OwnerGoneAt.Add(takeoverDelay).Sub(now); {
-	case uid == "":
-		p.Update, p.Delete, r.Bystander, r.Inherited = true, true, Bystander{}, nil
-	case owner != nil:
-		r.Bystander = Bystander{Owner: uid, Here: true}
-		p.Release, p.Hold = true, outcome.Holdf(v1alpha1.ReasonOwnedByAnother,
-			"%s is managed by %s %s, so this object changes nothing, and deleting it leaves AWS alone; delete one of the two, or set managementPolicies: [Observe] here",
-			at.Name, o.Kind, owner)
-	case takenOver && now.Sub(r.Takeover.At) < retry.StaleWindow:
-		// The tag may be a stale read of the one just replaced.
-		p.Waiting = true
-	case takenOver:
-		r.Bystander = Bystander{Owner: uid}
-		p.Release, p.Hold = true, outcome.Holdf(v1alpha1.ReasonManagedElsewhere,
-			"the tag %s of %s changed back to %s, so another cluster manages it; this object changes nothing, and deleting it leaves AWS alone. "+
-				"To manage it here, stop the other cluster, then %s",
-			v1alpha1.TagKeyUID, at.Name, uid, explain.AskAgain)
-	case r.Bystander.Here && wait > 0:
-		p.Release, p.Recheck, p.Hold = true, wait, outcome.Holdf(v1alpha1.ReasonOwnedByAnother,
-			"the object that managed %s has let it go, and this one takes it over in a minute; until then, deleting this one leaves AWS alone", at.Name)
-	case r.IsBystander():
-		p.Update, p.Release = true, true
-	case slices.Contains(r.Inherited, uid):
-		p.Update, p.Delete = true, true
-	case o.Deleting:
-		p.Hold = outcome.Holdf(v1alpha1.ReasonManagedElsewhere,
-			"the tag %s of %s names %.64s, which is no object here, so another cluster may manage it; to take it over and delete it, set that tag in AWS to %s",
-			v1alpha1.TagKeyUID, at.Name, uid, r.UID)
+	switch {
+	case at.HasOwnTag():
+		at.Record.RestoredFrom = nil
+		return control(at)
+	case at.OwnerTag() == "":
+		return judgeUntagged(o, at, peers)
 	default:
-		p.Update = true
+		return judgeForeignTag(o, at, peers.Tagged)
 	}
-	return p
+}
+
+// judgeUntagged gives a resource to the first object here that manages it. IAM may forbid the
+// provider's tag, or another tool may have removed it.
+func judgeUntagged(o Object, at Location, peers Peers) Permit {
+	owner := firstPeer(peers.Showing, func(p Peer) bool { return p.MayUpdate && slices.Contains(p.Owned(), at.ARN) })
+	switch {
+	case o.Deleting && at.Record.IsBystander():
+		// An object on its way out adopts nothing.
+		return Permit{Record: at.Record, Release: true}
+	case owner == nil || slices.Contains(o.Owned, at.ARN):
+		return control(at)
+	case o.inheritsFrom(*owner):
+		p := control(at)
+		p.Donor = owner
+		return p
+	default:
+		return ownedBy(owner, o, at)
+	}
+}
+
+// judgeForeignTag is for a resource whose tag names another object. Owner is nil if that
+// object is not in this cluster.
+func judgeForeignTag(o Object, at Location, owner *Peer) Permit {
+	if owner != nil && owner.Namespace == o.Namespace && owner.movedOnFrom(at.ARN) && at.OwnerTag() == o.TakeOverFrom {
+		// The tag is a leftover. Only the same tenant may take it over, as status can lag.
+		owner = nil
+	}
+	switch tag := at.OwnerTag(); {
+	case o.JustTagged && (owner == nil || owner.Deleting):
+		// The read may be from before the object replaced this tag.
+		return Permit{Record: at.Record, Waiting: true}
+	case owner != nil && owner.MayDelete && o.inheritsFrom(*owner):
+		p := claim(at)
+		p.Donor = owner
+		return p
+	case owner != nil:
+		return ownedBy(owner, o, at)
+	case tag == o.TakeOverFrom && o.MayUpdate:
+		return claim(at)
+	default:
+		at.Record.Bystander = Bystander{Owner: tag}
+		return Permit{Record: at.Record, Release: tag != o.TakeOverFrom, Hold: outcome.Holdf(v1alpha1.ReasonManagedElsewhere,
+			"the tag %s of %s is %.64q, which is not the UID of an object that has it in this cluster, so another cluster may manage it; %s. %s",
+			v1alpha1.TagKeyUID, at.Name, tag, changesNothing, o.takeOverAdvice(tag))}
+	}
+}
+
+func control(at Location) Permit {
+	at.Record.Bystander = Bystander{}
+	return Permit{Record: at.Record, Update: true, Delete: true, Replace: true}
+}
+
+// claim lets the object tag the resource. It controls the resource once AWS shows that tag.
+func claim(at Location) Permit {
+	if at.NewlyBound {
+		at.Record.Bystander = Bystander{Owner: at.OwnerTag()}
+	}
+	return Permit{Record: at.Record, Claim: true, Waiting: true}
+}
+
+func ownedBy(owner *Peer, o Object, at Location) Permit {
+	// Memory that came with a copy of the owner's manifest is not a restore.
+	at.Record.Bystander, at.Record.RestoredFrom = Bystander{Owner: string(owner.UID), Here: true}, nil
+	advice := "Delete this object, or set managementPolicies: [Observe] on it"
+	switch {
+	case owner.movedOnFrom(at.ARN) && owner.Namespace == o.Namespace:
+		advice = "That object has moved to another resource. " + o.takeOverAdvice(at.OwnerTag())
+	case owner.movedOnFrom(at.ARN):
+		advice = "That object has moved to another resource, so to free this one, remove its tag " + v1alpha1.TagKeyUID + " in AWS"
+	case o.sharesTenantWith(*owner):
+		advice += ". If this object is to take the other's place, as in a rename, delete the other one, which then hands the resource over"
+	}
+	return Permit{Record: at.Record, Release: true, Hold: outcome.Holdf(v1alpha1.ReasonOwnedByAnother,
+		"%s is managed by %s %s, so %s. %s", at.Name, o.Kind, owner.NamespacedName, changesNothing, advice)}
+}
+
+// safeInShell matches what can stand in a command as it is. Anyone who may tag a resource
+// chooses the tag's value.
+var safeInShell = regexp.MustCompile(`^[\w.-]{1,64}$`)
+
+func (o Object) takeOverAdvice(tag string) string {
+	advice := "To take it over, stop the other manager"
+	if !o.MayUpdate {
+		advice += ", allow Update in managementPolicies"
+	}
+	if !safeInShell.MatchString(tag) {
+		return fmt.Sprintf("%s and set the %s annotation to the value of that tag", advice, v1alpha1.AnnotationKeyTakeOverFrom)
+	}
+	return fmt.Sprintf("%s and run: kubectl annotate %s %s -n %s --overwrite %s=%s", advice, o.KubectlName, o.Name, o.Namespace, v1alpha1.AnnotationKeyTakeOverFrom, tag)
 }

@@ -10,9 +10,8 @@ import (
 )
 
 const (
-	maxReplaced  = 5
-	maxInherited = 5
-	maxLeft      = 5
+	maxReplaced = 5
+	maxLeft     = 5
 )
 
 // A Record is the part of memory that all kinds have.
@@ -25,14 +24,21 @@ type Record struct {
 	// Revision counts the changes, so that an old copy is not taken for the latest.
 	Revision int64 `json:"revision,omitempty"`
 
-	// Inherited are the objects that had this memory before, until the resource has our tag.
-	Inherited []string `json:"inherited,omitempty"`
+	// RestoredFrom has the UID of the object that wrote this memory before a restore. It is
+	// cleared once the resource has this object's tag.
+	RestoredFrom []string `json:"inherited,omitempty"`
 
 	// Account, Region and Name are what the object is bound to, and what the rest is about.
 	// Account is set only once STS or a role's ARN has confirmed it.
 	Account string `json:"account,omitempty"`
 	Region  string `json:"region,omitempty"`
 	Name    string `json:"name,omitempty"`
+
+	// Credentials is a digest of those that made a create while STS did not name their account.
+	Credentials string `json:"credentials,omitempty"`
+
+	// Match records whether the resource has ever been the one that the spec describes.
+	Match Match `json:"match,omitempty"`
 
 	// Replaced are the resources that vanished and were created again, or had a successor.
 	// A manifest in git may keep putting one of their names back.
@@ -52,7 +58,7 @@ type Record struct {
 	tags.Owned
 
 	Bystander Bystander      `json:"bystander,omitzero"`
-	Takeover  Takeover       `json:"takeover,omitzero"`
+	HeirWait  HeirWait       `json:"heirWait,omitzero"`
 	Pins      map[string]Pin `json:"pins,omitempty"`
 
 	Relatives
@@ -88,17 +94,6 @@ type Bystander struct {
 	// Owner is that object's UID, and Here means that it was in this cluster.
 	Owner string `json:"owner"`
 	Here  bool   `json:"here,omitempty"`
-
-	// OwnerGoneAt is when the owner was first found to have gone, or was said to.
-	OwnerGoneAt time.Time `json:"ownerGoneAt,omitzero"`
-}
-
-// A Takeover records whose tag the provider has replaced with its own.
-type Takeover struct {
-	From []string  `json:"from"`
-	At   time.Time `json:"at"`
-	// RetryToken lets a reconcile request wipe the record.
-	RetryToken string `json:"retryToken,omitempty"`
 }
 
 // A Pin is the result that a reference under resolve: IfNotPresent keeps.
@@ -110,10 +105,21 @@ type Pin struct {
 // IsBystander reports whether the resource was last seen to be another object's.
 func (r Record) IsBystander() bool { return r.Bystander.Owner != "" }
 
+// HasOwn reports whether the bound resource, if there is one, was last seen to be the object's own.
+func (r Record) HasOwn() bool { return !r.IsBystander() && r.Match != NeverMatched }
+
+// IsRestored reports whether another object wrote the memory, and the resource does not
+// have this object's tag yet.
+func (r Record) IsRestored() bool { return len(r.RestoredFrom) > 0 }
+
+// KeepsName reports whether the provider writes the bound name into the external name
+// annotation. It does not for another's resource, which the annotation would make an import.
+func (r Record) KeepsName() bool { return r.HasOwn() || r.IsRestored() }
+
 // BoundTo returns the record bound to the caller's account, if that is known, and to a region.
 func (r Record) BoundTo(account, region string) Record {
 	if account != "" {
-		r.Account = account
+		r.Account, r.Credentials = account, ""
 	}
 	r.Region = region
 	return r
@@ -128,19 +134,19 @@ func (r Record) Created(name string, at time.Time) Record {
 			r.Replaced = slices.Delete(r.Replaced, 1, 2)
 		}
 	}
-	r.Name, r.CreatedAt = name, at
-	r.PendingCreate, r.Takeover, r.Bystander, r.Inherited = nil, Takeover{}, Bystander{}, nil
+	r.Name, r.CreatedAt, r.Match = name, at, Matched
+	r.PendingCreate, r.Bystander, r.RestoredFrom = nil, Bystander{}, nil
 	return r
 }
 
-// adopting returns the record that starts afresh with a resource which others have made.
-// The relatives stay, as nothing else would delete them, unless they came with a copied manifest.
-func (r Record) adopting() Record {
+// unbound returns the record of an object that leaves its resource, and forgets all about it.
+// The relatives stay, as nothing else would delete them, unless they came with restored memory.
+func (r Record) unbound() Record {
 	next := Record{Format: format, UID: r.UID, Left: r.Left}
-	if len(r.Inherited) == 0 {
+	if !r.IsRestored() {
 		next.Relatives = r.Relatives
 	}
-	if r.Name != "" {
+	if r.Name != "" && !slices.Contains(r.Left, r.Name) {
 		next.Left = append([]string{r.Name}, r.Left[:min(len(r.Left), maxLeft-1)]...)
 	}
 	return next
@@ -149,16 +155,7 @@ func (r Record) adopting() Record {
 // NotCreated returns the record once it is sure that a pending create has made nothing.
 func (r Record) NotCreated() Record {
 	if r.PendingCreate = nil; r.Name == "" {
-		r.Account, r.Region = "", ""
+		r.Account, r.Region, r.Credentials = "", "", ""
 	}
 	return r
-}
-
-// With returns the record once another owner's tag has been replaced.
-func (t Takeover) With(owner, retryToken string, now time.Time) Takeover {
-	from := []string{owner}
-	if t.RetryToken == retryToken {
-		from = append(from, t.From...)
-	}
-	return Takeover{From: from, At: now, RetryToken: retryToken}
 }

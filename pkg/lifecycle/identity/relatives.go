@@ -1,13 +1,9 @@
 package identity
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"slices"
 	"time"
 
-	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/tags"
 )
 
@@ -23,7 +19,7 @@ type Relatives struct {
 	Successors int `json:"successors,omitempty"`
 }
 
-// A Relative is the object's for as long as no third object tags it.
+// A Relative is a successor or a retired resource.
 type Relative struct {
 	Name string `json:"name,omitempty"`
 	// Owner is the UID that it was tagged with, which a restored object no longer has.
@@ -69,96 +65,12 @@ func (r Relatives) WithoutSuccessor() Relatives {
 func (r Record) Promoted(predecessor Resource, now time.Time) Record {
 	successor := r.Successor
 	if predecessor.Presence == Live {
-		r.Retired = append(slices.Clone(r.Retired), Relative{Name: r.Name, Owner: predecessor.Tags[v1alpha1.TagKeyUID]})
+		r.Retired = append(slices.Clone(r.Retired), Relative{Name: r.Name, Owner: predecessor.OwnerTag()})
 	}
 	r = r.Created(successor.Name, now)
 	r.Successor, r.Owned = nil, tags.Owned{Keys: successor.TagKeys}
 	if successor.Owner != string(r.UID) {
-		r.Inherited = []string{successor.Owner}
+		r.RestoredFrom = []string{successor.Owner}
 	}
 	return r
-}
-
-// A Survey is what AWS shows of an object's relatives.
-type Survey struct {
-	// Relatives leaves out those that are gone, or have become another object's.
-	Relatives Relatives
-
-	// Live are the names of those that were read. Nothing is done to any other.
-	Live []string
-}
-
-// SurveyRelatives finds and reads an object's relatives. One that cannot be read is kept,
-// and the survey is valid beside the error. A Dead one is known to have been deleted.
-func SurveyRelatives(ctx context.Context, aws Lookup, r Record, now time.Time) (Survey, error) {
-	s := surveyor{Survey: Survey{Relatives: r.Relatives}, aws: aws, uid: string(r.UID), now: now}
-	if r.Successor != nil {
-		s.surveySuccessor(ctx, r)
-	}
-	s.Relatives.Retired = nil
-	for _, old := range r.Retired {
-		if s.stays(ctx, &old, flickerWindow) {
-			s.Relatives.Retired = append(s.Relatives.Retired, old)
-		}
-	}
-	return s.Survey, s.err
-}
-
-type surveyor struct {
-	Survey
-
-	aws Lookup
-	uid string
-	now time.Time
-	err error
-}
-
-func (s *surveyor) surveySuccessor(ctx context.Context, r Record) {
-	next := *r.Successor
-	recent := s.now.Sub(next.At) < s.aws.Visibility
-	if next.Name == "" {
-		name, err := s.aws.Find(ctx, r.searchFor(&next.PendingCreate, next.Owner))
-		if s.err = err; name == "" {
-			if err == nil && !recent {
-				s.Relatives.Successor = nil
-			}
-			return
-		}
-		s.Relatives = s.Relatives.Named(name)
-		next.Name = name
-	}
-	// To forget a successor is to leak it, and to pay for another.
-	if s.Relatives.Successor = &next; !s.stays(ctx, &next.Relative, 2*s.aws.Visibility) {
-		s.Relatives.Successor = nil
-	}
-}
-
-// stays reports whether a relative may still be there, and be the object's. It is gone
-// once AWS has denied it for longer than patience.
-func (s *surveyor) stays(ctx context.Context, relative *Relative, patience time.Duration) bool {
-	resource, err := s.aws.Read(ctx, Name{ID: relative.Name})
-	switch {
-	case err != nil:
-		s.err = errors.Join(s.err, err)
-		return true
-	case resource.Presence == Dead:
-		return false
-	case resource.Presence == Missing:
-		relative.MissingSince = cmp.Or(relative.MissingSince, s.now)
-		return s.now.Sub(relative.MissingSince) < patience
-	}
-
-	relative.MissingSince = time.Time{}
-	if tag := resource.Tags[v1alpha1.TagKeyUID]; tag != "" && tag != s.uid {
-		if tag != relative.Owner {
-			return false
-		}
-		// The memory may be a copy of an object that is still here.
-		if here, err := s.aws.IsHere(ctx, tag); err != nil || here {
-			s.err = errors.Join(s.err, err)
-			return !here
-		}
-	}
-	s.Live = append(s.Live, relative.Name)
-	return true
 }

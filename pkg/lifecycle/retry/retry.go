@@ -58,6 +58,11 @@ func (h History) Last(operation string) *v1alpha1.Write {
 	return nil
 }
 
+// Succeeded reports whether there is a record, and AWS took its request.
+func Succeeded(w *v1alpha1.Write) bool {
+	return w != nil && (w.Result == v1alpha1.WriteAccepted || w.Result == v1alpha1.WriteApplied)
+}
+
 // Delay returns what keeps a request from being sent now.
 func (h History) Delay(r Request, now time.Time) Delay {
 	last := h.Last(r.Operation)

@@ -73,4 +73,4 @@ spec:
     step: ready
 # in.yaml, document 1 (Composition site): step compose, resource certificate: spec.writeConnectionSecretToRef.namespace is dropped: the Secret goes to the resource's own namespace
 # in.yaml, document 1 (Composition site): step compose, resource listener: spec.forProvider.certificateArnSelector refers to a Certificate of the old provider, and cannot refer to this provider's; it breaks unless the old object stays, as a twin that only observes
-# in.yaml, document 1 (Composition site): a composite that has not run what --manage alone gives would have its resources deleted in AWS; first check that every twin has managementPolicies [Observe], and a new resource beside it that is Ready
+# in.yaml, document 1 (Composition site): a composite that still runs the original would have its resources deleted in AWS; first check that every twin has a new resource beside it that is Ready

@@ -85,9 +85,15 @@ spec:
           apiVersion: acm.steady.crossplane.io/v1alpha1
           kind: Certificate
           spec:
+            deletionPolicy: Orphan
             forProvider:
               tags:
                 example.org/team: ""
+            managementPolicies:
+            - Observe
+            - Create
+            - Update
+            - LateInitialize
             providerConfigRef:
               kind: ClusterProviderConfig
               name: production
@@ -95,7 +101,6 @@ spec:
         patches:
         - fromFieldPath: spec.region
           toFieldPath: spec.forProvider.region
-        - fromFieldPath: spec.deletionPolicy
         - fromFieldPath: spec.domain
           toFieldPath: spec.forProvider.domainName
         - fromFieldPath: spec.team
@@ -130,3 +135,4 @@ spec:
 # in.yaml, document 1 (Composition site): step compose, resource certificate: it goes into the namespace of the claim, and is not composed without one; for one namespace, give --namespace
 # in.yaml, document 1 (Composition site): step compose, resource certificate: the twin only observes if provider-aws runs with --enable-management-policies
 # in.yaml, document 1 (Composition site): step compose, resource listener: spec.forProvider.certificateArnSelector refers to a Certificate of the old provider, and cannot refer to this provider's; it breaks unless the old object stays, as a twin that only observes
+# in.yaml, document 1 (Composition site): until --drop-twins, neither the old nor the new resources may delete, so a composite that is deleted meanwhile leaves its resources in AWS

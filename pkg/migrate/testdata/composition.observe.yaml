@@ -45,6 +45,7 @@ spec:
           apiVersion: acm.aws.crossplane.io/v1beta1
           kind: Certificate
           spec:
+            deletionPolicy: Orphan
             forProvider:
               tags:
               - key: example.org/team
@@ -55,8 +56,8 @@ spec:
               namespace: crossplane-system
         name: certificate
         patches:
-        - patchSetName: common
-          type: PatchSet
+        - fromFieldPath: spec.region
+          toFieldPath: spec.forProvider.region
         - fromFieldPath: spec.domain
           toFieldPath: spec.forProvider.domainName
         - fromFieldPath: spec.team
@@ -126,4 +127,6 @@ spec:
     step: ready
 # in.yaml, document 1 (Composition site): step compose, resource certificate: spec.writeConnectionSecretToRef.namespace is dropped: the Secret goes to the resource's own namespace
 # in.yaml, document 1 (Composition site): step compose, resource certificate: it goes into the namespace of the claim, and is not composed without one; for one namespace, give --namespace
+# in.yaml, document 1 (Composition site): step compose, resource certificate: a patch of the policies needs a hand: the twin has those of the base, without Delete, so check any composite that was to allow less; a patch of the whole spec is kept, and must not allow Delete
 # in.yaml, document 1 (Composition site): step compose, resource listener: spec.forProvider.certificateArnSelector refers to a Certificate of the old provider, and cannot refer to this provider's; it breaks unless the old object stays, as a twin that only observes
+# in.yaml, document 1 (Composition site): until --drop-twins, neither the old nor the new resources may delete, so a composite that is deleted meanwhile leaves its resources in AWS

@@ -1,0 +1,108 @@
+package identity
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
+)
+
+const (
+	// heirWait is how long an owner waits for an heir before it deletes its resource. A rename
+	// in git creates a new object and deletes the old one, in either order.
+	heirWait = 10 * time.Second
+
+	// unresolvedHeirWait is how long it waits for an object that may be an heir, but whose
+	// references have not resolved.
+	unresolvedHeirWait = 5 * time.Minute
+
+	// nextLook is how soon the last look for an heir follows the end of the wait.
+	nextLook = time.Second
+)
+
+// HeirWait records how long an object that is being deleted has waited for an heir.
+type HeirWait struct {
+	Since time.Time `json:"since"`
+
+	// Over is saved before the last look for an heir. Peers are never older than the object's
+	// last save, so that look finds every heir that came in time, even if a watch lags.
+	Over bool `json:"over,omitempty"`
+}
+
+func (o Object) sharesTenantWith(p Peer) bool {
+	return p.Namespace == o.Namespace && p.Config == o.Config
+}
+
+// inheritsFrom reports whether the object is the heir of a resource's owner.
+func (o Object) inheritsFrom(owner Peer) bool {
+	return owner.Deleting && o.sharesTenantWith(owner) && o.MayUpdate && !o.Deleting
+}
+
+// judgeDeletion narrows a permit down to what an object that is being deleted may do.
+func judgeDeletion(o Object, at Location, peers Peers, p Permit, now time.Time) Permit {
+	p.Create, p.Update = false, false
+	switch {
+	case p.Delete:
+		p = judgeDisposal(o, at, peers, p, now)
+	case p.Release:
+		// A resource that was handed over leaves its relatives behind. After a take-over by
+		// another cluster, that cluster needs them.
+		p.Replace = at.BoundElsewhere == "" && (!p.Record.IsBystander() || p.Record.Bystander.Here)
+	}
+	switch {
+	case p.Release || p.Waiting && p.Heir == nil:
+		p.Hold = nil
+	case p.Hold != nil:
+		hold := *p.Hold
+		hold.Message += ". The deletion waits; " + letGo
+		p.Hold = &hold
+	}
+	return p
+}
+
+// judgeDisposal decides whether an owner deletes its resource, hands it over or leaves it.
+func judgeDisposal(o Object, at Location, peers Peers, owner Permit, now time.Time) Permit {
+	p := Permit{Record: owner.Record, Ownership: owner.Ownership}
+	wait := &p.Record.HeirWait
+	wait.Since = cmp.Or(wait.Since, now)
+	p.Heir = o.heirAmong(peers, at.ARN, now.Sub(wait.Since) < unresolvedHeirWait)
+
+	untagged := at.OwnerTag() == ""
+	switch {
+	case !o.MayDelete:
+		p.Unclaim, p.Release = !untagged, true
+	case o.DeleteAccepted:
+		return owner
+	case at.InOtherAccount():
+		p.Release = true
+	case at.OwnerAccount != "" && p.Record.Account == "" && p.Record.CreatedAt.IsZero():
+		p.Heir, p.Hold = nil, outcome.Holdf(v1alpha1.ReasonAWSUnavailable,
+			"STS does not confirm that the credentials are those of account %s, which %s belongs to; let the provider reach STS", at.OwnerAccount, at.Name)
+	case p.Heir != nil && (!untagged || !slices.Contains(p.Heir.Owned(), at.ARN)):
+		p.Waiting, p.Hold = true, outcome.Holdf(v1alpha1.ReasonWaitingForDependency,
+			"%s is not deleted, because %s %s appears to take this object's place; this object goes once that one has taken the resource over, "+
+				"and that one's conditions say why it has not yet. To have the resource deleted, delete that object too", at.Name, o.Kind, p.Heir.NamespacedName)
+	case untagged && slices.ContainsFunc(peers.Showing, Peer.manages):
+		p.Release, p.Replace = true, true
+	case wait.Over:
+		p.Delete, p.Replace = true, true
+	default:
+		left := wait.Since.Add(heirWait).Sub(now)
+		p.Waiting, p.Recheck, wait.Over = true, max(left, nextLook), left <= 0
+	}
+	return p
+}
+
+// heirAmong returns the peer that is to take the object's place, or nil.
+func (o Object) heirAmong(peers Peers, arn string, unresolvedToo bool) *Peer {
+	eligible := func(p Peer) bool { return o.sharesTenantWith(p) && p.manages() }
+	// An heir that has taken over is no longer a candidate, though AWS may still show the old tag.
+	tookOver := firstPeer(peers.Showing, func(p Peer) bool { return eligible(p) && slices.Contains(p.Owned(), arn) })
+	heir := cmp.Or(tookOver, firstPeer(peers.Naming, eligible))
+	if heir == nil && unresolvedToo {
+		return firstPeer(peers.MayBeNaming, eligible)
+	}
+	return heir
+}

@@ -1,0 +1,100 @@
+package identity
+
+import (
+	"cmp"
+	"slices"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+)
+
+// A Peer is another object of the same kind in this cluster. What it has is taken from its
+// status, which only the provider writes. Its annotations are never read, since a tenant
+// could write them to disturb the objects of other tenants.
+type Peer struct {
+	types.NamespacedName
+
+	UID    types.UID
+	Config xpv2.ProviderConfigReference
+
+	// Resource and Relatives are the ARNs that its status shows.
+	Resource  string
+	Relatives []string
+	// Ownership is empty until this release has reconciled the peer.
+	Ownership v1alpha1.Ownership
+
+	MayUpdate, MayDelete, Deleting bool
+
+	// Candidate is the whole object if it could be an heir, and nil otherwise. It must not be modified.
+	Candidate v1alpha1.Managed
+}
+
+// A Key finds peers in an index.
+type Key string
+
+// WithUID finds the peer that a tag names.
+func WithUID(uid string) Key { return Key("uid/" + uid) }
+
+// Showing finds the peers whose status shows a resource.
+func Showing(arn string) Key { return Key("arn/" + arn) }
+
+// CandidatesIn finds the peers in a namespace that could be heirs.
+func CandidatesIn(namespace string) Key { return Key("candidates/" + namespace) }
+
+// Keys returns all keys that find the peer.
+func (p Peer) Keys() []string {
+	keys := []string{string(WithUID(string(p.UID)))}
+	for _, arn := range append([]string{p.Resource}, p.Relatives...) {
+		if arn != "" {
+			keys = append(keys, string(Showing(arn)))
+		}
+	}
+	if p.Candidate != nil {
+		keys = append(keys, string(CandidatesIn(p.Namespace)))
+	}
+	return keys
+}
+
+// Owned returns the ARNs of the resources that the peer's status shows as its own.
+func (p Peer) Owned() []string {
+	if p.Resource != "" && (p.Ownership == v1alpha1.OwnershipOwner || p.Ownership == "") {
+		return append([]string{p.Resource}, p.Relatives...)
+	}
+	return p.Relatives
+}
+
+// manages reports whether the peer keeps the resource in its status as its spec says.
+func (p Peer) manages() bool { return p.MayUpdate && !p.Deleting }
+
+// movedOnFrom reports whether the peer has left a resource for another one.
+func (p Peer) movedOnFrom(arn string) bool {
+	return p.Resource != "" && p.Resource != arn && !slices.Contains(p.Relatives, arn)
+}
+
+// Peers are the other objects that the identity rule must know of for one resource.
+type Peers struct {
+	// Tagged is the peer that the resource's tag names, or nil.
+	Tagged *Peer
+
+	// Showing are the peers whose status shows the resource. They are needed only if the
+	// resource has no tag or is in another account, or if the object is being deleted.
+	Showing []Peer
+
+	// Naming are the candidates whose spec or external name leads to the resource. MayBeNaming
+	// are those for which that depends on a reference that has not resolved. Both are needed
+	// only if the object is being deleted.
+	Naming, MayBeNaming []Peer
+}
+
+// firstPeer returns a peer that passes a test, or nil. It picks the same one every time, as
+// messages name it.
+func firstPeer(peers []Peer, test func(Peer) bool) (first *Peer) {
+	for i, p := range peers {
+		if test(p) && (first == nil || cmp.Less(p.UID, first.UID)) {
+			first = &peers[i]
+		}
+	}
+	return first
+}
