@@ -2,6 +2,7 @@ package harness
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"time"
 
@@ -13,10 +14,10 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 )
 
-const (
-	// patience bounds each wait. It is generous because it only ever delays a failure.
-	patience = 3 * time.Minute
+// patience is generous because it only ever delays a failure.
+var patience = flag.Duration("patience", 3*time.Minute, "how long a test waits for a condition before it fails")
 
+const (
 	// lookInterval is the pause between two looks at what is awaited.
 	lookInterval = 40 * time.Millisecond
 
@@ -28,7 +29,7 @@ const (
 // error if it never does. An unexpected denial fails it at once. The clock stays where it is.
 func (w *World) Eventually(check func() error) {
 	w.t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(lookInterval) {
+	for deadline := time.Now().Add(*patience); ; time.Sleep(lookInterval) {
 		err := check()
 		if err == nil {
 			return

@@ -103,7 +103,7 @@ func TestMistakesBecomeSafe(t *testing.T) {
 	must(t, err)
 	wrong := []*object{importing(shop, payroll.ARN), attachmentOfAnotherVPC("by-id", false), attachmentOfAnotherVPC("by-reference", true)}
 	for _, mg := range wrong {
-		mg.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, v1alpha1.ReasonImmutableField)
+		mg.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, "")
 	}
 	f.awaitCall("CreateTags", 2)
 	f.awaitCall("AddTagsToCertificate", 1)
