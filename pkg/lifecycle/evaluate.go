@@ -198,6 +198,7 @@ func (e evaluation[T, M]) locate(ctx context.Context, o identity.Object, m ident
 		},
 		Inspect: e.inspect,
 		Find: func(ctx context.Context, s identity.Search) (string, error) {
+			s.OwnedHere = e.ownedHere
 			return e.external.Find(ctx, s, refs)
 		},
 	}, o, m.Record, e.Now)
@@ -205,16 +206,16 @@ func (e evaluation[T, M]) locate(ctx context.Context, o identity.Object, m ident
 }
 
 // inspect reads a resource into a copy of the object, so that status does not show it.
-func (e evaluation[T, M]) inspect(ctx context.Context, name identity.Name) (identity.Presence, identity.Comparison, error) {
+func (e evaluation[T, M]) inspect(ctx context.Context, name identity.Name) (identity.Resource, identity.Comparison, error) {
 	scratch := e.Pass
 	scratch.Object = e.Object.DeepCopyObject().(T) //nolint:forcetypeassert // A copy has the type of its original.
 	external := e.kind.NewExternal(scratch)
 	resource, err := external.Read(ctx, name, *new(M))
 	if err != nil || resource.Presence != identity.Live {
-		return resource.Presence, identity.Comparison{}, err
+		return resource, identity.Comparison{}, err
 	}
 	comparison, err := external.Compare(ctx, e.referencesToCompare(false))
-	return identity.Live, comparison, err
+	return resource, comparison, err
 }
 
 // readiness is all that a pass decides if it fails: Ready follows the main read.

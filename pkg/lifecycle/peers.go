@@ -50,6 +50,7 @@ func (k Kind[T, M]) peerOf(mg T) identity.Peer {
 		Resource: k.ObservedARN(mg), Ownership: mg.GetManagedStatus().Ownership,
 		MayUpdate: policies.ShouldUpdate(), MayDelete: policies.ShouldDelete(), Deleting: meta.WasDeleted(mg),
 	}
+	p.Mismatched = p.Ownership == v1alpha1.OwnershipNone && mg.GetCondition(xpv2.TypeSynced).Reason == v1alpha1.ReasonImmutableField
 	if k.ObservedRelatives != nil {
 		p.Relatives = k.ObservedRelatives(mg)
 	}
@@ -67,6 +68,12 @@ func (e evaluation[T, M]) peersWith(ctx context.Context, key identity.Key) ([]id
 		return nil, fmt.Errorf("cannot check whether another object has the resource: %w", err)
 	}
 	return slices.DeleteFunc(slices.Clone(peers), func(p identity.Peer) bool { return p.UID == e.Object.GetUID() }), nil
+}
+
+// ownedHere reports whether another object in this cluster manages a resource as its own.
+func (e evaluation[T, M]) ownedHere(ctx context.Context, arn string) (bool, error) {
+	peers, err := e.peersWith(ctx, identity.Showing(arn))
+	return slices.ContainsFunc(peers, func(p identity.Peer) bool { return p.MayUpdate && slices.Contains(p.Owned(), arn) }), err
 }
 
 // findPeers looks up what the identity rule needs. An owner that is not being deleted needs nothing.

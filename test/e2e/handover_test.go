@@ -158,3 +158,45 @@ func TestRevertOfAFailedCreateKeepsTheSoftware(t *testing.T) {
 		})
 	}
 }
+
+func TestRenameUnderOrphan(t *testing.T) {
+	forEachKind(t, func(t *testing.T, w kindWorld) {
+		const orphan = "spec: {deletionPolicy: Orphan}"
+		old := w.created(orphan)
+		name, heir := old.ExternalName(), w.apply(w.renamed(old, orphan)...)
+		heir.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, v1alpha1.ReasonOwnedByAnother)
+		old.Delete()
+		old.WaitGone()
+		expectEqual(t, "the resource", name, heir.Settle().GetObservedID())
+		w.ExpectAWSWrites(w.untag, w.tag)
+	})
+}
+
+func TestRenameOfAnAttachmentThatCannotBeTagged(t *testing.T) {
+	a := newAttachmentStory(t)
+	existing, err := a.aws.AddAttachment(awssim.Attachment{GatewayID: fixtures.Gateway, SubnetIDs: []string{fixtures.InspectionSubnet1, fixtures.InspectionSubnet2}})
+	must(t, err)
+	denial := a.fail("CreateTags", awssim.Deny(), 0)
+	a.apply(externalNamePatch(existing.ID))
+	a.expectHold(v1alpha1.ReasonAWSRefused)
+	old := a.mg
+	a.apply("metadata: {name: renamed}")
+	a.expectHold(v1alpha1.ReasonOwnedByAnother, old.Name())
+	old.Delete()
+	old.WaitGone()
+
+	denial.Remove()
+	a.retry("allowed now")
+	expectEqual(t, "the attachment", existing.ID, a.mg.Settle().GetObservedID())
+	expectEqual(t, "deletions", 0, a.AWS.Count(awssim.Filter{Operation: "DeleteTransitGatewayVpcAttachment"}))
+}
+
+func TestReplaceAfterATakeOverRequestsNoCertificate(t *testing.T) {
+	c := issuedCertificate(t, noFlag)
+	must(t, c.aws.EditCertificate(c.arn(), func(in *awssim.Certificate) { in.Tags[v1alpha1.TagKeyUID] = "another-cluster" }))
+	c.expectHold(v1alpha1.ReasonManagedElsewhere)
+	c.mg.Replace()
+	c.Step(time.Hour)
+	c.expectHold(v1alpha1.ReasonManagedElsewhere)
+	c.ExpectAWSWrites()
+}

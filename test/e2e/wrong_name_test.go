@@ -97,3 +97,28 @@ func TestARNOfAnotherCertificateIsNotFollowed(t *testing.T) {
 		})
 	}
 }
+
+func TestSubnetsSayWhichVPCAnImportMeans(t *testing.T) {
+	a := newAttachmentStory(t)
+	theirs, err := a.aws.AddAttachment(awssim.Attachment{GatewayID: fixtures.Gateway, SubnetIDs: []string{fixtures.Subnet1}})
+	must(t, err)
+	a.apply(externalNamePatch(theirs.ID), forProvider("vpcId: null, dnsSupport: disable"))
+	a.expectHold(v1alpha1.ReasonImmutableField, "subnetIds", theirs.ID)
+	a.mg.Delete()
+	a.mg.WaitGone()
+	a.ExpectAWSWrites()
+}
+
+func TestARNOfATwinDoesNotCostAnObjectItsCertificate(t *testing.T) {
+	c := issuedCertificate(t, noFlag)
+	first, own := c.mg, c.arn()
+	c.apply(noFlag, "metadata: {name: twin}")
+	twins := c.settle(requestCertificate).Status.AtProvider.ARN
+
+	c.mg = first
+	first.Merge(externalNamePatch(twins))
+	c.expectHold(v1alpha1.ReasonOwnedByAnother, "still has "+own)
+	c.Step(2 * time.Hour)
+	first.Merge("metadata: {annotations: null}")
+	expectEqual(t, "the certificate after a revert", own, c.settle().Status.AtProvider.ARN)
+}

@@ -97,10 +97,7 @@ func (e *external) resolveRouteTables(ctx context.Context, refs *lifecycle.Refer
 
 // selectSubnets resolves the subnets, and looks up those that are not attached.
 func (e *external) selectSubnets(ctx context.Context, refs *lifecycle.References, want *desired, have *observed) (err error) {
-	query := reference.Query{
-		Target: reference.Subnet, IDField: "subnetIds", RefField: "subnetIdRefs", SelectorField: "subnetIdSelector",
-		IDs: want.SubnetIDs, Refs: want.SubnetIDRefs, Selector: want.SubnetIDSelector, Many: true, Live: have.SubnetIDs,
-	}
+	query := subnetQuery(want.parameters, have.observation)
 	want.subnets = refs.Resolve(ctx, query)
 
 	if want.SubnetTagSelector == nil {

@@ -3,6 +3,8 @@ package attachment
 import (
 	"context"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
@@ -33,10 +35,34 @@ func gatewayQuery(p *parameters, have *observation) reference.Query {
 }
 
 func (e *external) Compare(ctx context.Context, refs *lifecycle.References) (c identity.Comparison, _ error) {
-	have := &e.Object.Status.AtProvider
+	have, vpc := &e.Object.Status.AtProvider, e.resolveVPC(ctx, refs)
 	lifecycle.CompareReference(&c, e.resolveGateway(ctx, refs), have.TransitGatewayID)
-	lifecycle.CompareReference(&c, e.resolveVPC(ctx, refs), have.VPCID)
-	return c, nil
+	lifecycle.CompareReference(&c, vpc, have.VPCID)
+	if vpc.Source != reference.Unset || e.Object.Spec.ForProvider.SubnetTagSelector != nil {
+		return c, nil
+	}
+
+	// Without vpcId, the spec's subnets say which VPC is meant.
+	selected := refs.Resolve(ctx, subnetQuery(&e.Object.Spec.ForProvider, have))
+	if selected.Problem != nil {
+		lifecycle.CompareReference(&c, selected, "")
+		return c, nil
+	}
+	if slices.ContainsFunc(selected.Values, func(id string) bool { return slices.Contains(have.SubnetIDs, id) }) {
+		return c, nil
+	}
+	subnets, err := e.describeSubnets(ctx, "subnet-id", selected.Values)
+	if len(selected.Values) > 0 && !slices.ContainsFunc(subnets, func(s subnet) bool { return s.vpc == have.VPCID }) {
+		c.Differs(selected.Field, strings.Join(selected.Values, ", "), "subnets of "+have.VPCID)
+	}
+	return c, err
+}
+
+func subnetQuery(p *parameters, have *observation) reference.Query {
+	return reference.Query{
+		Target: reference.Subnet, IDField: "subnetIds", RefField: "subnetIdRefs", SelectorField: "subnetIdSelector",
+		IDs: p.SubnetIDs, Refs: p.SubnetIDRefs, Selector: p.SubnetIDSelector, Many: true, Live: have.SubnetIDs,
+	}
 }
 
 // namesAttachmentOf goes by the heir's external name, or without one by its VPC and gateway.

@@ -51,9 +51,7 @@ func (e *external) Read(ctx context.Context, name identity.Name, _ memory) (iden
 	}
 
 	observed := found[0]
-	observed.ARN = arn.ARN{
-		Partition: e.AWS.Partition, Service: "ec2", Region: e.AWS.Region, AccountID: observed.VPCOwnerID, Resource: "transit-gateway-attachment/" + id,
-	}.String()
+	observed.ARN = e.arnOf(&observed)
 	if current.ID == id {
 		// These come from other calls, which are not made on every poll.
 		observed.TransitGatewayDefaultRouteTableAssociation = current.TransitGatewayDefaultRouteTableAssociation
@@ -65,6 +63,11 @@ func (e *external) Read(ctx context.Context, name identity.Name, _ memory) (iden
 	}
 	*current = observed
 	return liveResource(current), nil
+}
+
+// arnOf builds an attachment's ARN, which EC2 does not return.
+func (e *external) arnOf(o *observation) string {
+	return arn.ARN{Partition: e.AWS.Partition, Service: "ec2", Region: e.AWS.Region, AccountID: o.VPCOwnerID, Resource: "transit-gateway-attachment/" + o.ID}.String()
 }
 
 func liveResource(o *observation) identity.Resource {
@@ -186,7 +189,7 @@ func (e *external) readVPCSubnets(ctx context.Context, vpcs []string) (map[strin
 }
 
 // Find looks among the VPC's attachments for one with the object's tag. Failing that, it returns
-// the attachment to the spec's gateway if another object has tagged that, so that the identity
+// the attachment to the spec's gateway if another object has or had that, so that the identity
 // rule can hand it over or say whose it is. It notes the rest, since one may be in the way.
 func (e *external) Find(ctx context.Context, s identity.Search, refs *lifecycle.References) (string, error) {
 	var vpcs []string
@@ -219,8 +222,14 @@ func (e *external) Find(ctx context.Context, s identity.Search, refs *lifecycle.
 		}
 	}
 	for _, other := range e.others {
-		if other.VPCID == vpc && other.TransitGatewayID == gateway && other.Tags[v1alpha1.TagKeyUID] != "" && !ending(other.State) {
+		if other.VPCID != vpc || other.TransitGatewayID != gateway || ending(other.State) {
+			continue
+		}
+		if other.Tags[v1alpha1.TagKeyUID] != "" || s.Known(other.ID) {
 			return other.ID, nil
+		}
+		if owned, err := s.OwnedHere(ctx, e.arnOf(&other)); owned || err != nil {
+			return other.ID, err
 		}
 	}
 	return "", nil

@@ -14,10 +14,6 @@ const (
 	// in git creates a new object and deletes the old one, in either order.
 	heirWait = 10 * time.Second
 
-	// unresolvedHeirWait is how long it waits for an object that may be an heir, but whose
-	// references have not resolved.
-	unresolvedHeirWait = 5 * time.Minute
-
 	// nextLook is how soon the last look for an heir follows the end of the wait.
 	nextLook = time.Second
 )
@@ -67,7 +63,7 @@ func judgeDisposal(o Object, at Location, peers Peers, owner Permit, now time.Ti
 	p := Permit{Record: owner.Record, Ownership: owner.Ownership}
 	wait := &p.Record.HeirWait
 	wait.Since = cmp.Or(wait.Since, now)
-	p.Heir = o.heirAmong(peers, at.ARN, now.Sub(wait.Since) < unresolvedHeirWait)
+	p.Heir = o.heirAmong(peers, at.ARN)
 
 	untagged := at.OwnerTag() == ""
 	switch {
@@ -84,7 +80,10 @@ func judgeDisposal(o Object, at Location, peers Peers, owner Permit, now time.Ti
 		p.Waiting, p.Hold = true, outcome.Holdf(v1alpha1.ReasonWaitingForDependency,
 			"%s is not deleted, because %s %s appears to take this object's place; this object goes once that one has taken the resource over, "+
 				"and that one's conditions say why it has not yet. To have the resource deleted, delete that object too", at.Name, o.Kind, p.Heir.NamespacedName)
-	case untagged && slices.ContainsFunc(peers.Showing, Peer.manages):
+		if p.Record.Successor != nil {
+			p.Hold.Message += ". A replacement was under way, so give that object the spec from before the replacement until it has taken over"
+		}
+	case untagged && slices.ContainsFunc(peers.Showing, func(p Peer) bool { return p.manages() && !p.Mismatched }):
 		p.Release, p.Replace = true, true
 	case wait.Over:
 		p.Delete, p.Replace = true, true
@@ -95,14 +94,11 @@ func judgeDisposal(o Object, at Location, peers Peers, owner Permit, now time.Ti
 	return p
 }
 
-// heirAmong returns the peer that is to take the object's place, or nil.
-func (o Object) heirAmong(peers Peers, arn string, unresolvedToo bool) *Peer {
+// heirAmong returns the peer that is to take the object's place, or that may be once its
+// references resolve. It returns nil if there is none.
+func (o Object) heirAmong(peers Peers, arn string) *Peer {
 	eligible := func(p Peer) bool { return o.sharesTenantWith(p) && p.manages() }
 	// An heir that has taken over is no longer a candidate, though AWS may still show the old tag.
 	tookOver := firstPeer(peers.Showing, func(p Peer) bool { return eligible(p) && slices.Contains(p.Owned(), arn) })
-	heir := cmp.Or(tookOver, firstPeer(peers.Naming, eligible))
-	if heir == nil && unresolvedToo {
-		return firstPeer(peers.MayBeNaming, eligible)
-	}
-	return heir
+	return cmp.Or(tookOver, firstPeer(peers.Naming, eligible), firstPeer(peers.MayBeNaming, eligible))
 }

@@ -26,7 +26,7 @@ type Lookup struct {
 	Read func(ctx context.Context, name Name) (Resource, error)
 
 	// Inspect reads a resource and compares it with the spec, without showing it in status.
-	Inspect func(ctx context.Context, name Name) (Presence, Comparison, error)
+	Inspect func(ctx context.Context, name Name) (Resource, Comparison, error)
 
 	// Find returns the external name of a resource that should be the object's, or "".
 	Find func(ctx context.Context, s Search) (string, error)
@@ -180,14 +180,21 @@ func (l locator) readGiven(ctx context.Context) (Location, error) {
 }
 
 // moveToGiven reads the resource of the external name. An object that has a resource of its
-// own leaves that only for one that the spec describes, and otherwise gets a Mismatch.
+// own leaves that only for one that the spec describes and that it may control. Otherwise it
+// gets a Mismatch.
 func (l locator) moveToGiven(ctx context.Context) (Location, error) {
 	if l.given.ID != "" && l.record.Name != "" && l.record.HasOwn() {
-		presence, comparison, err := l.aws.Inspect(ctx, l.given)
-		if err != nil || presence != Live {
+		given, comparison, err := l.aws.Inspect(ctx, l.given)
+		if err != nil || given.Presence != Live {
 			return Location{}, err
 		}
-		if hold := comparison.Hold(l.ExternalName); hold != nil {
+		hold := comparison.Hold(l.ExternalName)
+		if tag := given.OwnerTag(); hold == nil && l.MayUpdate && !slices.Contains([]string{"", string(l.record.UID), l.TakeOverFrom}, tag) {
+			hold = outcome.Holdf(v1alpha1.ReasonOwnedByAnother,
+				"the external name %.300q is that of another object's resource, so nothing is changed; correct the %s annotation, or, if that object is not in this cluster, set the %s annotation to its UID, %.64q",
+				l.ExternalName, meta.AnnotationKeyExternalName, v1alpha1.AnnotationKeyTakeOverFrom, tag)
+		}
+		if hold != nil {
 			hold.Message += ". The object still has " + l.record.Name
 			return Location{Mismatch: hold}, nil
 		}

@@ -209,11 +209,11 @@ func TestLocate(t *testing.T) {
 				Parse:      parse,
 				Find:       func(context.Context, Search) (string, error) { return tc.find, nil },
 				Account:    func(context.Context) string { return map[string]string{"again": caller}[tc.sts] },
-				Inspect: func(_ context.Context, n Name) (_ Presence, c Comparison, _ error) {
+				Inspect: func(_ context.Context, n Name) (_ Resource, c Comparison, _ error) {
 					if n.ID == "payroll" {
 						c.Differs("domainName", "shop", "payroll")
 					}
-					return tc.aws[n.ID].Presence, c, nil
+					return tc.aws[n.ID], c, nil
 				},
 				Read: func(_ context.Context, n Name) (Resource, error) {
 					if n.Namesakes && n.Account != "" && n.Account != caller && tc.aws[n.ID].Presence == Live {

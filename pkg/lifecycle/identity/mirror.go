@@ -31,7 +31,8 @@ func Restored(o v1alpha1.Managed) (_ metav1.ObjectMeta, changed bool) {
 	if r, lost := lostRecord(o); lost {
 		restored.Annotations, changed = maps.Clone(restored.Annotations), true
 		meta.AddAnnotations(&restored, map[string]string{v1alpha1.AnnotationKeyMemory: mirror})
-		if !r.KeepsName() {
+		// An object that created its resource has the name even after a take-over by another.
+		if !r.KeepsName() && r.CreatedAt.IsZero() {
 			r.Name = ""
 		}
 		for key, value := range map[string]string{meta.AnnotationKeyExternalName: r.Name, meta.AnnotationKeyReconcileRequestedAt: r.RetryToken} {

@@ -85,6 +85,10 @@ func judgeAbsent(o Object, at Location) Permit {
 		p.Hold = at.Mismatch
 	case at.Awaited:
 		p.Replace = false
+	case at.Record.IsRestored() && at.Record.Successor != nil && at.Record.Successor.Name != "":
+		p.Hold = outcome.Holdf(v1alpha1.ReasonNotFound,
+			"the external name %.300q %s. The object was restored from a time when %.300q was about to replace that resource, so set the %s annotation to that",
+			at.ExternalName, whyUnknown(o, at), at.Record.Successor.Name, meta.AnnotationKeyExternalName)
 	case at.Unknown || !at.Record.HasOwn() && at.ExternalName != "" && !at.Given.Redundant:
 		p.Hold = outcome.Holdf(v1alpha1.ReasonNotFound,
 			"the external name %.300q %s, and an import creates nothing; correct the %s annotation, or remove it to create a new resource",
@@ -159,6 +163,10 @@ func judgeUntagged(o Object, at Location, peers Peers) Permit {
 	case o.Deleting && at.Record.IsBystander():
 		// An object on its way out adopts nothing.
 		return Permit{Record: at.Record, Release: true}
+	case owner == nil && at.Record.IsRestored() && at.Record.IsBystander() && at.Record.Bystander.Owner != o.TakeOverFrom:
+		return Permit{Record: at.Record, Hold: outcome.Holdf(v1alpha1.ReasonManagedElsewhere,
+			"this object was restored or copied from another one, which may still manage %s from another cluster; %s. %s",
+			at.Name, changesNothing, o.takeOverAdvice(at.Record.Bystander.Owner))}
 	case owner == nil || slices.Contains(o.Owned, at.ARN):
 		return control(at)
 	case o.inheritsFrom(*owner):
@@ -219,7 +227,7 @@ func ownedBy(owner *Peer, o Object, at Location) Permit {
 		advice = "That object has moved to another resource. " + o.takeOverAdvice(at.OwnerTag())
 	case owner.movedOnFrom(at.ARN):
 		advice = "That object has moved to another resource, so to free this one, remove its tag " + v1alpha1.TagKeyUID + " in AWS"
-	case o.sharesTenantWith(*owner):
+	case o.sharesTenantWith(*owner) && o.MayUpdate && owner.MayUpdate:
 		advice += ". If this object is to take the other's place, as in a rename, delete the other one, which then hands the resource over"
 	}
 	return Permit{Record: at.Record, Release: true, Hold: outcome.Holdf(v1alpha1.ReasonOwnedByAnother,

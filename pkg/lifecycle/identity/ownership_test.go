@@ -62,6 +62,7 @@ func fromOutside(p *Peer)    { p.Ownership = v1alpha1.OwnershipOtherAccount }
 func notUpgraded(p *Peer)    { p.Ownership = "" }
 func otherNamespace(p *Peer) { p.Namespace = "tenant" }
 func otherConfig(p *Peer)    { p.Config.Name = "other" }
+func mismatched(p *Peer)     { p.Mismatched = true }
 func movedOn(p *Peer)        { p.Resource = "arn:b" }
 
 func tagged(edits ...func(*Peer)) Peers  { return Peers{Tagged: new(peer(edits...))} }
@@ -148,6 +149,9 @@ func TestJudge(t *testing.T) {
 		"OurTagDoesNotShowYet":  {at: located(them, owned), object: func(o *Object) { o.JustTagged = true }, alive: "wait", deleted: "wait"},
 
 		"NoTag":                     {at: located("", owned), alive: "update", deleted: "delete"},
+		"NoTagAndRestored":          {at: located("", restored), alive: "ManagedElsewhere", deleted: "go", bystander: afar.Bystander},
+		"NoTagRestoredAndTakenOver": {at: located("", restored), object: namesOwner, alive: "update", deleted: "go"},
+		"NoTagAndAWrongImport":      {at: located("", owned), peers: showing(otherNamespace, notOwner, mismatched), object: hadIt, alive: "update", deleted: "delete"},
 		"NoTagAndAnObserver":        {at: located("", owned), peers: showing(observing, notOwner), alive: "update", deleted: "delete"},
 		"NoTagAndAnEarlierManager":  {at: located("", owned), peers: showing(otherNamespace), alive: "OwnedByAnother", deleted: "go", bystander: beside.Bystander},
 		"NoTagAndALaterManager":     {at: located("", owned), peers: showing(otherNamespace, notOwner), object: hadIt, alive: "update", deleted: "go"},
@@ -211,7 +215,7 @@ func TestOwnerWaitsForAnHeir(t *testing.T) {
 		"AnotherConfig":    {wait: over(heirWait), peers: naming(otherConfig), want: "delete"},
 		"AnotherNamespace": {wait: over(heirWait), peers: showing(otherNamespace), want: "delete"},
 		"LateDependency":   {wait: over(time.Minute), peers: Peers{MayBeNaming: []Peer{peer(notOwner)}}, want: namesIt},
-		"ItNeverResolves":  {wait: over(unresolvedHeirWait), peers: Peers{MayBeNaming: []Peer{peer(notOwner)}}, want: "delete"},
+		"ItNeverResolves":  {wait: over(24 * time.Hour), peers: Peers{MayBeNaming: []Peer{peer(notOwner)}}, want: namesIt},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {

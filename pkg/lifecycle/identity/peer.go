@@ -27,6 +27,9 @@ type Peer struct {
 
 	MayUpdate, MayDelete, Deleting bool
 
+	// Mismatched means that the resource in its status is not the one that its spec describes.
+	Mismatched bool
+
 	// Candidate is the whole object if it could be an heir, and nil otherwise. It must not be modified.
 	Candidate v1alpha1.Managed
 }

@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -81,6 +82,10 @@ type Search struct {
 	// Known reports whether the object has had a resource already, which that create
 	// then did not make, whatever its tag.
 	Known func(name string) bool
+
+	// OwnedHere reports whether another object in this cluster has the resource with an ARN.
+	// It is nil in the search for a successor.
+	OwnedHere func(ctx context.Context, arn string) (bool, error)
 }
 
 func (r Record) searchFor(pending *PendingCreate, owner string) Search {
