@@ -37,7 +37,7 @@ linters:
     - wastedassign
   settings:
     depguard:
-      # Imports run one way: cmd, pkg/controller, the kinds, the helpers, apis.
+      # Imports run one way: cmd, pkg/cli, pkg/controller, the kinds, the helpers, apis.
       rules:
         everywhere:
           files: ["$all"]
@@ -65,12 +65,44 @@ linters:
             - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg
               desc: the API imports no other part of the provider
         helpers:
-          files: ["${base-path}/pkg/**", "!${base-path}/pkg/controller/**"]
+          files: ["${base-path}/pkg/**", "!${base-path}/pkg/controller/**", "!${base-path}/pkg/cli/**"]
           deny:
             - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller
               desc: controllers import helpers, not the reverse
-        kinds:
-          files: ["${base-path}/pkg/controller/*/**"]
+        below-cli:
+          files: ["${base-path}/pkg/**", "!${base-path}/pkg/cli/**"]
+          deny:
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/cli
+              desc: only the commands import pkg/cli
+        addon:
+          files: ["${base-path}/pkg/controller/addon/**"]
+          list-mode: lax
+          allow:
+            - github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon
+          deny:
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller
+              desc: pkg/controller imports the kinds, which import neither it nor each other
+        attachment:
+          files: ["${base-path}/pkg/controller/attachment/**"]
+          list-mode: lax
+          allow:
+            - github.com/provider-aws-steady/provider-aws-steady/pkg/controller/attachment
+          deny:
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller
+              desc: pkg/controller imports the kinds, which import neither it nor each other
+        certificate:
+          files: ["${base-path}/pkg/controller/certificate/**"]
+          list-mode: lax
+          allow:
+            - github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate
+          deny:
+            - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller
+              desc: pkg/controller imports the kinds, which import neither it nor each other
+        config:
+          files: ["${base-path}/pkg/controller/config/**"]
+          list-mode: lax
+          allow:
+            - github.com/provider-aws-steady/provider-aws-steady/pkg/controller/config
           deny:
             - pkg: github.com/provider-aws-steady/provider-aws-steady/pkg/controller
               desc: pkg/controller imports the kinds, which import neither it nor each other

@@ -12,8 +12,12 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 KUBE_VERSION := 1.34
 
 # What `make test` runs, as in: make test PACKAGES=./test/e2e TESTFLAGS='-run TestCase -v'
-PACKAGES ?= ./...
+# The longest package goes first, so that the others run while it waits.
+PACKAGES ?= ./test/e2e $(filter-out %/test/e2e %/test/crash,$(shell go list ./...))
 TESTFLAGS ?=
+
+# The tests and their control plane are short of CPU, and not of memory.
+GO_TEST := GOGC=400 go test -timeout 30m
 
 WORK := $(CURDIR)/.work
 BIN := $(WORK)/bin
@@ -51,8 +55,8 @@ check-generated: $(CONTROLLER_GEN) ## Fail if the generated files are not curren
 	{ echo "The generated files are not current: run make generate." >&2; exit 1; }
 
 .PHONY: test
-test: control-plane ## Run the unit and end-to-end tests.
-	go test -timeout 30m $(TESTFLAGS) $(PACKAGES)
+test: control-plane ## Run the unit and end-to-end tests, without those of test-crash.
+	@$(GO_TEST) -p 3 $(TESTFLAGS) $(PACKAGES)
 
 # Go compiles a package's own tests apart from its external ones, so each set is taken
 # unless it imports the control plane. A test that starts one all the same finds no binaries.

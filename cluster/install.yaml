@@ -43,6 +43,11 @@ spec:
                 httpGet: {path: /healthz, port: 8081}
               readinessProbe:
                 httpGet: {path: /readyz, port: 8081}
+              env:
+                # Go collects garbage more often as the process nears the limit below.
+                - name: GOMEMLIMIT
+                  valueFrom:
+                    resourceFieldRef: {resource: limits.memory}
               resources:
                 requests: {cpu: 100m, memory: 128Mi}
                 limits: {memory: 512Mi}

@@ -8,9 +8,7 @@ RESOURCES ?= 1000
 LINTERS := $(WORK)/linters/bin
 
 # The releases, from each of which today's code must be able to take over: 0.1.0 and 0.2.0.
-FIRST_RELEASE := 9162d1bf4767457b4969cf7225a5e0a5bc252125
-RELEASES := $(FIRST_RELEASE) 8568c87072ade1c439e628ed0f7bbb8aba7defff
-FIRST_RELEASE_DIR := $(WORK)/releases/$(FIRST_RELEASE)
+RELEASES := 9162d1bf4767457b4969cf7225a5e0a5bc252125 8568c87072ade1c439e628ed0f7bbb8aba7defff
 
 .PHONY: test-upgrade
 test-upgrade: $(RELEASES:%=$(WORK)/releases/%/provider) control-plane ## Upgrade a running fleet from each release.
@@ -24,13 +22,17 @@ $(WORK)/releases/%/provider:
 	@rm -rf $(@D); mkdir -p $(@D); git archive $* | tar -x -C $(@D)
 	@go -C $(@D) build -v -buildvcs=false -ldflags '-s -w -X main.version=$*' -o $@ ./cmd/provider 2>&1 | $(PROGRESS)
 
+.PHONY: test-crash
+test-crash: control-plane ## Run the crash matrix, the chaos test and the identity model.
+	$(GO_TEST) $(TESTFLAGS) ./test/crash
+
 .PHONY: chaos
 chaos: control-plane ## Run the chaos test and the identity model for long. SEED=n repeats a run.
 	go test ./test/crash -count 1 -timeout 0 -v -run 'TestChaos|TestIdentityModel' -chaos.seed $(SEED) -chaos.steps $(STEPS) -model.games $(GAMES) -model.steps 25
 
 .PHONY: test-race
 test-race: control-plane ## Run the unit tests, the chaos test and the identity model under the race detector. Needs a C compiler.
-	CGO_ENABLED=1 go test -race -timeout 30m -skip TestCrashMatrix ./pkg/... ./test/awssim ./test/crash
+	CGO_ENABLED=1 $(GO_TEST) -race -skip TestCrashMatrix ./pkg/... ./test/awssim ./test/crash
 
 .PHONY: fuzz
 fuzz: ## Fuzz each parser for $(FUZZTIME).
@@ -40,9 +42,9 @@ fuzz: ## Fuzz each parser for $(FUZZTIME).
 	done
 
 .PHONY: bench
-bench: build $(FIRST_RELEASE_DIR)/provider control-plane ## Measure a fleet of 1,000, or of RESOURCES=10000.
+bench: build control-plane ## Measure a fleet of 1,000, or of RESOURCES=10000.
 	@go build -o $(BIN)/bench ./test/bench
-	@exec $(BIN)/bench --provider $(PROVIDER) --first-release $(FIRST_RELEASE_DIR) --resources $(RESOURCES) -- $(PROVIDER_FLAGS)
+	@exec $(BIN)/bench --provider $(PROVIDER) --resources $(RESOURCES) -- $(PROVIDER_FLAGS)
 
 .PHONY: check-alerts
 check-alerts: $(LINTERS)/promtool ## Check and test the alert rules.

@@ -11,10 +11,11 @@ rules:
   - apiGroups: [aws.steady.crossplane.io, acm.steady.crossplane.io, eks.steady.crossplane.io, ec2.steady.crossplane.io]
     resources: ["*"]
     verbs: [get, list, watch, create, update, patch]
-  # Credentials, importFrom, exportTo and connection Secrets.
+  # Credentials, importFrom, exportTo and connection Secrets. The provider deletes none, but with the
+  # OwnerReferencesPermissionEnforcement admission plugin it takes that right to change a Secret's owner.
   - apiGroups: [""]
     resources: [secrets]
-    verbs: [get, list, watch, create, update, patch]
+    verbs: [get, list, watch, create, update, patch, delete]
   - apiGroups: [""]
     resources: [events]
     verbs: [create, patch]

@@ -12,8 +12,6 @@ import (
 	_ "golang.org/x/crypto/x509roots/fallback" // The image has no CA roots but these.
 )
 
-const name = "provider-aws-steady"
-
 // version is set by the linker.
 var version string
 

@@ -7,8 +7,8 @@ import (
 	"github.com/alecthomas/kong"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/manifest"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/migrate"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/manifest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/migrate"
 )
 
 type migrateCommand struct {
@@ -37,7 +37,7 @@ func (c *migrateCommand) Run(command *kong.Context) error {
 	inputs := make([]manifest.Input, len(c.Files))
 	for i, file := range c.Files {
 		var err error
-		if inputs[i], err = readInput(file); err != nil {
+		if inputs[i], err = manifest.Open(file); err != nil {
 			return err
 		}
 	}

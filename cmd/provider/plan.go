@@ -2,23 +2,15 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"os"
-	"time"
 
-	awsconfig "github.com/aws/aws-sdk-go-v2/config"
 	"github.com/go-logr/logr"
-	"golang.org/x/term"
-	"golang.org/x/time/rate"
-	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 	"k8s.io/utils/clock"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/preview"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/manifest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/plan"
 )
 
 type planCommand struct {
@@ -38,83 +30,34 @@ type planCommand struct {
 }
 
 // Run ends with 0 for no change, 2 for changes or holds, and 1 for an error.
-func (c *planCommand) Run() error {
+func (c *planCommand) Run() (err error) {
 	ctx := context.Background()
 	ctrllog.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
 
-	manifests, err := readManifests(c.Filenames)
-	if err != nil {
+	request := plan.Request{Delete: c.Delete, FieldManager: c.FieldManager}
+	if request.Manifests, err = manifest.ReadPaths(c.Filenames); err != nil {
 		return err
 	}
-	options, namespace, err := c.connect(ctx)
-	if err != nil {
+	options := plan.Options{
+		Clock: clock.RealClock{}, Version: currentVersion(), Progress: plan.Progress(),
+		QuotaShare: c.AWSQuotaShare, AllowCrossNamespaceReferences: c.AllowCrossNamespaceReferences,
+	}
+	if options.Cluster, request.Namespace, err = plan.LoadKubeconfig(c.Kubeconfig, c.Context, c.Namespace); err != nil {
+		return err
+	}
+	if options.AWS, err = plan.LoadAWSConfig(ctx, c.Profile); err != nil {
 		return err
 	}
 	if c.AllNamespaces {
-		namespace = ""
+		request.Namespace = ""
 	}
-	report, err := preview.Run(ctx, options, preview.Request{Manifests: manifests, Namespace: namespace, Delete: c.Delete, FieldManager: c.FieldManager})
+	report, err := plan.Run(ctx, options, request)
 	if err != nil {
 		return err
 	}
-	if err := c.print(report); err != nil {
+	if err := report.Print(os.Stdout, c.Output); err != nil {
 		return err
 	}
 	return exitError(report.ExitCode())
-}
-
-func (c *planCommand) connect(ctx context.Context) (o preview.Options, namespace string, _ error) {
-	o = preview.Options{
-		Kinds: controller.PreviewKinds(), Clock: clock.RealClock{}, Version: currentVersion(), Progress: progress(),
-		QuotaShare: c.AWSQuotaShare, AllowCrossNamespaceReferences: c.AllowCrossNamespaceReferences,
-	}
-	rules, overrides := clientcmd.NewDefaultClientConfigLoadingRules(), &clientcmd.ConfigOverrides{CurrentContext: c.Context}
-	rules.ExplicitPath, overrides.Context.Namespace = c.Kubeconfig, c.Namespace
-	kubeconfig := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides)
-
-	var err, schemeErr error
-	if o.Cluster, err = kubeconfig.ClientConfig(); err == nil {
-		namespace, _, err = kubeconfig.Namespace()
-	}
-	if err != nil {
-		return o, "", fmt.Errorf("cannot find a cluster; set KUBECONFIG or --kubeconfig: %w", err)
-	}
-	if o.AWS, err = awsconfig.LoadDefaultConfig(ctx, awsconfig.WithSharedConfigProfile(c.Profile), awsconfig.WithDefaultRegion(stsRegion)); err != nil {
-		err = fmt.Errorf("cannot load your AWS configuration: %w", err)
-	}
-	o.Scheme, schemeErr = controller.NewScheme()
-	return o, namespace, errors.Join(err, schemeErr)
-}
-
-// stsRegion is where a profile that has no region assumes its role. Each object has its own region.
-const stsRegion = "us-east-1"
-
-func (c *planCommand) print(report preview.Report) error {
-	if c.Output == "json" {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(report)
-	}
-	_, err := os.Stdout.WriteString(report.Text(isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == ""))
-	return err
-}
-
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
-
-// progress keeps one line up to date on a terminal, and writes one every few seconds to a log.
-func progress() func(done, total int) {
-	const eraseLine = "\r\x1b[K"
-	if !isTerminal(os.Stderr) {
-		sometimes := rate.Sometimes{Interval: 5 * time.Second}
-		return func(done, total int) {
-			sometimes.Do(func() { fmt.Fprintf(os.Stderr, "Planned %d of %d\n", done, total) })
-		}
-	}
-	return func(done, total int) {
-		if fmt.Fprint(os.Stderr, eraseLine); done < total {
-			fmt.Fprintf(os.Stderr, "Planned %d of %d", done, total)
-		}
-	}
 }

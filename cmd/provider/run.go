@@ -3,39 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"log/slog"
-	"os"
-	"runtime/debug"
 	"time"
 
-	changelogs "github.com/crossplane/crossplane-runtime/v2/apis/changelogs/proto/v1alpha1"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	"github.com/go-logr/logr"
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/klog/v2"
-	"k8s.io/utils/clock"
-	"sigs.k8s.io/controller-runtime/pkg/client/config"
-	"sigs.k8s.io/controller-runtime/pkg/healthz"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
-	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/run"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
-)
-
-// gcPercent spends a little CPU to save memory: the heap is mostly a cache that stays.
-const gcPercent = 35
-
-// The leader's lease is as long as Crossplane's own, so that the process outlives a
-// stall of the API server.
-const (
-	leaseDuration = 60 * time.Second
-	renewDeadline = 50 * time.Second
 )
 
 type runCommand struct {
@@ -81,118 +54,32 @@ func (c *runCommand) Validate() error {
 
 // Run runs the controllers until SIGTERM or SIGINT.
 func (c *runCommand) Run() error {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
-	log := c.newLogger()
-	shard, err := c.shard()
-	if err != nil {
-		return err
-	}
-	mgr, err := c.newManager(shard)
-	if err != nil {
-		return err
-	}
-
-	options := controller.Options{
-		Log:                           logging.NewLogrLogger(log.WithName(name)),
-		Clock:                         clock.RealClock{},
-		Metrics:                       metrics.Registry,
-		Poll:                          c.Poll,
-		MaxReconcileRate:              c.MaxReconcileRate,
-		QuotaShare:                    c.AWSQuotaShare,
-		AllowCrossNamespaceReferences: c.AllowCrossNamespaceReferences,
-		Shard:                         shard,
-		Version:                       currentVersion(),
-		Getenv:                        os.Getenv,
-		StateMetricInterval:           c.PollStateMetric,
+	options := run.Options{
+		Controllers: controller.Options{
+			Poll:                          c.Poll,
+			MaxReconcileRate:              c.MaxReconcileRate,
+			QuotaShare:                    c.AWSQuotaShare,
+			AllowCrossNamespaceReferences: c.AllowCrossNamespaceReferences,
+			Version:                       currentVersion(),
+			StateMetricInterval:           c.PollStateMetric,
+		},
+		Debug:                   c.Debug,
+		Sync:                    c.Sync,
+		LeaderElection:          c.LeaderElection,
+		LeaderElectionNamespace: c.LeaderElectionNamespace,
+		MetricsBindAddress:      c.MetricsBindAddress,
+		HealthProbeBindAddress:  c.HealthProbeBindAddress,
+		PprofBindAddress:        c.PprofBindAddress,
 	}
 	if c.EnableChangelogs {
-		// The socket is private to the pod, and the connection lasts as long as the process.
-		conn, err := grpc.NewClient("unix:"+c.ChangelogsSocketPath, grpc.WithTransportCredentials(insecure.NewCredentials()))
-		if err != nil {
-			return fmt.Errorf("cannot use the change log socket %s: %w", c.ChangelogsSocketPath, err)
-		}
-		options.ChangeLogger = managed.NewGRPCChangeLogger(changelogs.NewChangeLogServiceClient(conn), managed.WithProviderVersion(name+":"+currentVersion()))
+		options.ChangeLogSocket = c.ChangelogsSocketPath
 	}
-	if err := controller.Setup(mgr, options); err != nil {
-		return fmt.Errorf("cannot set up the controllers: %w", err)
-	}
-
-	options.Log.Info("Starting", "version", currentVersion(), "poll", c.Poll.String(), "watch-label-selector", c.WatchLabelSelector)
-	return mgr.Start(signals.SetupSignalHandler())
-}
-
-// shard returns nil for all resources.
-func (c *runCommand) shard() (labels.Selector, error) {
-	selector, err := labels.Parse(c.WatchLabelSelector)
+	shard, err := labels.Parse(c.WatchLabelSelector)
 	if err != nil {
-		return nil, fmt.Errorf("--watch-label-selector: %w", err)
+		return fmt.Errorf("--watch-label-selector: %w", err)
 	}
-	if selector.Empty() {
-		return nil, nil //nolint:nilnil // No selector is no error.
+	if !shard.Empty() {
+		options.Controllers.Shard = shard
 	}
-	return selector, nil
-}
-
-// leaseName differs for each selector, whose own text may not be part of a name.
-func leaseName(shard labels.Selector) string {
-	const lease = "crossplane-leader-election-" + name
-	if shard == nil {
-		return lease
-	}
-	return lease + "-" + digest.Of(shard.String())[:10]
-}
-
-func (c *runCommand) newLogger() logr.Logger {
-	log := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{ReplaceAttr: sourceAsText}))
-	if c.Debug {
-		// Crossplane's debug level is logr's first. Deeper ones are client-go's noise.
-		log = logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelInfo - 1}))
-	}
-	ctrllog.SetLogger(log)
-	klog.SetLogger(log)
-	return log
-}
-
-// sourceAsText is for controller-runtime's event sources, which have no JSON form.
-func sourceAsText(_ []string, a slog.Attr) slog.Attr {
-	if a.Key == "source" {
-		return slog.String(a.Key, a.Value.String())
-	}
-	return a
-}
-
-func (c *runCommand) newManager(shard labels.Selector) (manager.Manager, error) {
-	cluster, err := config.GetConfig()
-	if err != nil {
-		return nil, fmt.Errorf("cannot find a cluster; set KUBECONFIG, or run in one: %w", err)
-	}
-	// The API server warns of Crossplane's finalizer names, for each resource.
-	cluster.WarningHandlerWithContext = ctrllog.NewKubeAPIWarningLogger(ctrllog.KubeAPIWarningLoggerOptions{Deduplicate: true})
-
-	options, err := controller.ManagerOptions(shard)
-	if err != nil {
-		return nil, err
-	}
-	options.Cache.SyncPeriod = &c.Sync
-	options.Metrics.BindAddress = c.MetricsBindAddress
-	options.HealthProbeBindAddress = c.HealthProbeBindAddress
-	options.PprofBindAddress = c.PprofBindAddress
-	options.LeaderElection = c.LeaderElection
-	options.LeaderElectionID = leaseName(shard)
-	options.LeaderElectionNamespace = c.LeaderElectionNamespace
-	options.LeaseDuration, options.RenewDeadline = new(leaseDuration), new(renewDeadline)
-	// A planned hand-over need not wait for the lease. Safe because the process ends
-	// as soon as the manager has stopped.
-	options.LeaderElectionReleaseOnCancel = true
-
-	mgr, err := controller.NewManager(cluster, options)
-	if err != nil {
-		return nil, fmt.Errorf("cannot create the controller manager: %w", err)
-	}
-	if err := errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping)); err != nil {
-		return nil, fmt.Errorf("cannot add the probes: %w", err)
-	}
-	return mgr, nil
+	return run.Run(options)
 }

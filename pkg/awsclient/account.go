@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// askTimeout leaves a pass time for its work when STS does not answer.
+// askTimeout leaves a reconcile time for its work when STS does not answer.
 const askTimeout = 10 * time.Second
 
 // An Account tells whose a session's credentials are, as STS or the role's ARN confirms

@@ -147,7 +147,7 @@ var volatile = []struct {
 	{regexp.MustCompile(`(:assumed-role/[^/ ]+/eks-\S*)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`), "$1*"},
 }
 
-// scrub makes a message one line that is the same on every pass.
+// scrub makes a message one line that is the same on every reconcile.
 func scrub(message string) string {
 	message = strings.Join(strings.Fields(message), " ")
 	for _, v := range volatile {

@@ -2,7 +2,6 @@ package awsclient
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/salvage"
 )
 
 var (
@@ -111,7 +109,7 @@ func configOf(name types.NamespacedName, obj v1alpha1.Config) (_ *config, err er
 		cfg.AccountSettings, cfg.account = pc.Spec.AccountSettings, pc.Identity.Account
 		cfg.Credentials, err = confine(pc.Spec.Credentials, name.Namespace)
 	}
-	if err := cmp.Or(salvage.SpecError(obj), err); err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", cfg, err)
 	}
 	return cfg, nil

@@ -9,7 +9,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
 )
 
-// A failure is a failed call: a text that is the same on every pass, and what a
+// A failure is a failed call: a text that is the same on every reconcile, and what a
 // caller needs to decide its next step.
 type failure struct {
 	text      string

@@ -1,6 +1,6 @@
 // Package awsclient turns the config of a managed resource into AWS SDK clients.
 // Their calls are rate-limited and measured, and fail with the same text on every
-// pass.
+// reconcile.
 package awsclient
 
 import (
@@ -45,8 +45,10 @@ type Options struct {
 	Log logging.Logger
 	// Metrics is where the call metrics are registered.
 	Metrics prometheus.Registerer
-	// Clock expires caches and ends back-offs. Rate limits and signing use real time.
+	// Clock expires caches and ends back-offs. Signing uses real time.
 	Clock clock.PassiveClock
+	// Timers paces the rate limits. It is needed only with a QuotaShare.
+	Timers clock.Clock
 	// QuotaShare is the share of AWS's rates to use. Zero means no limit.
 	QuotaShare float64
 	// Version goes into the user agent.
@@ -149,7 +151,7 @@ func NewFactory(o Options) (*Factory, error) {
 		attemptTimeout: attemptTimeout,
 		accountWait:    accountWait,
 		metrics:        m,
-		limiter:        newLimiter(o.QuotaShare),
+		limiter:        newLimiter(o.QuotaShare, o.Timers),
 		sessions:       map[sessionKey]*cachedSession{},
 		identities:     map[string]*identity{},
 		swept:          o.Clock.Now(),

@@ -22,6 +22,7 @@ import (
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/clock"
 	clocktesting "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -108,7 +109,7 @@ func (w *world) options() Options {
 	}, funcr.Options{Verbosity: 1})
 	return Options{
 		Configs: w, Secrets: w.secrets, Log: logging.NewLogrLogger(log), Metrics: w.registry, Clock: w.clock,
-		QuotaShare: w.share, Version: "v1.2.3", Getenv: func(name string) string { return env[name] },
+		Timers: clock.RealClock{}, QuotaShare: w.share, Version: "v1.2.3", Getenv: func(name string) string { return env[name] },
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+	"k8s.io/utils/clock"
 )
 
 type routineKey struct{}
@@ -26,6 +27,7 @@ type quotaKey struct {
 // A limiter keeps calls within a share of AWS's quotas.
 type limiter struct {
 	share float64
+	clock clock.Clock
 
 	mu      sync.Mutex
 	buckets map[quotaKey]*bucket
@@ -40,8 +42,8 @@ type bucket struct {
 	timerSet        bool
 }
 
-func newLimiter(share float64) *limiter {
-	return &limiter{share: share, buckets: map[quotaKey]*bucket{}}
+func newLimiter(share float64, c clock.Clock) *limiter {
+	return &limiter{share: share, clock: c, buckets: map[quotaKey]*bucket{}}
 }
 
 // wait blocks until it is the call's turn, or its context ends.
@@ -87,7 +89,7 @@ func (l *limiter) admit(b *bucket) {
 		if next == nil {
 			return
 		}
-		if !b.tokens.Allow() {
+		if !b.tokens.AllowN(l.clock.Now(), 1) {
 			break
 		}
 		// Remove does nothing on the list that does not hold the element.
@@ -100,13 +102,15 @@ func (l *limiter) admit(b *bucket) {
 		return
 	}
 	b.timerSet = true
-	seconds := (1 - b.tokens.Tokens()) / float64(b.tokens.Limit())
-	time.AfterFunc(max(time.Duration(seconds*float64(time.Second)), time.Millisecond), func() {
+	seconds := (1 - b.tokens.TokensAt(l.clock.Now())) / float64(b.tokens.Limit())
+	refilled := l.clock.After(max(time.Duration(seconds*float64(time.Second)), time.Millisecond))
+	go func() {
+		<-refilled
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		b.timerSet = false
 		l.admit(b)
-	})
+	}()
 }
 
 // sweep drops the buckets that are as good as new.
@@ -114,6 +118,6 @@ func (l *limiter) sweep() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	maps.DeleteFunc(l.buckets, func(_ quotaKey, b *bucket) bool {
-		return !b.timerSet && b.tokens.Tokens() >= float64(b.tokens.Burst())
+		return !b.timerSet && b.tokens.TokensAt(l.clock.Now()) >= float64(b.tokens.Burst())
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"k8s.io/utils/clock"
 )
 
 // These tests run on synctest's clock, so their times are exact.
@@ -47,7 +49,7 @@ func TestLimiterRates(t *testing.T) {
 	} {
 		t.Run(operation, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				if got := timeToAdmit(t.Context(), t, newLimiter(0.5), quotaKey{service: tc.service, operation: operation}, tc.calls); got != tc.want {
+				if got := timeToAdmit(t.Context(), t, newLimiter(0.5, clock.RealClock{}), quotaKey{service: tc.service, operation: operation}, tc.calls); got != tc.want {
 					t.Errorf("%s\n%d calls took %v, want %v", tc.reason, tc.calls, got, tc.want)
 				}
 			})
@@ -57,7 +59,7 @@ func TestLimiterRates(t *testing.T) {
 
 func TestLimiterLetsEditsOvertake(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := newLimiter(1)
+		l := newLimiter(1, clock.RealClock{})
 		polls := make(chan time.Duration)
 		go func() { polls <- timeToAdmit(Routine(t.Context()), t, l, describeKey, 1010) }()
 		synctest.Wait()
@@ -86,7 +88,7 @@ func TestLimiterLetsEditsOvertake(t *testing.T) {
 
 func TestLimiterSpendsNothingOnCancelledCalls(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := newLimiter(1)
+		l := newLimiter(1, clock.RealClock{})
 		timeToAdmit(t.Context(), t, l, describeKey, 10)
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		defer cancel()

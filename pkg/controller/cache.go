@@ -1,68 +1,61 @@
 package controller
 
 import (
+	"context"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/rest"
+	"k8s.io/apimachinery/pkg/watch"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/intern"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/salvage"
 )
 
-// newCache returns a cache that keeps little of each object, and of the managed kinds only
-// a shard's objects. Its own ByObject would ask for every kind at once, though some may
-// not be served yet.
-func newCache(shard labels.Selector) cache.NewCacheFunc {
-	return func(cluster *rest.Config, o cache.Options) (cache.Cache, error) {
-		c := &leanCache{shard: shard, source: salvage.Source{Config: cluster, HTTPClient: o.HTTPClient, Scheme: o.Scheme, Mapper: o.Mapper}}
-		o.NewInformer, o.DefaultTransform = c.newInformer, c.transform
-		return cache.New(cluster, o)
+// cacheOptions configure a cache that drops the parts of objects which the provider never reads,
+// and that has only a shard's objects of the managed kinds. Options.ByObject cannot select those,
+// because it needs every kind to be served when the manager is created.
+func cacheOptions(shard labels.Selector) cache.Options {
+	return cache.Options{
+		DefaultTransform: trim,
+		NewInformer: func(source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+			if _, managed := example.(v1alpha1.Managed); managed && shard != nil {
+				source = selecting(toolscache.ToListerWatcherWithContext(source), shard)
+			}
+			return toolscache.NewSharedIndexInformer(source, example, resync, indexers)
+		},
 	}
 }
 
-type leanCache struct {
-	shard  labels.Selector
-	source salvage.Source
-	shared intern.Table
+func selecting(all toolscache.ListerWatcherWithContext, selector labels.Selector) toolscache.ListerWatcher {
+	return &toolscache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) {
+			o.LabelSelector = selector.String()
+			return all.ListWithContext(ctx, o)
+		},
+		WatchFuncWithContext: func(ctx context.Context, o metav1.ListOptions) (watch.Interface, error) {
+			o.LabelSelector = selector.String()
+			return all.WatchWithContext(ctx, o)
+		},
+	}
 }
 
-func (c *leanCache) newInformer(source toolscache.ListerWatcher, example runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
-	selector := labels.Everything()
-	if _, managed := example.(v1alpha1.Managed); managed && c.shard != nil {
-		selector = c.shard
-	}
-	if _, secret := example.(*metav1.PartialObjectMetadata); !secret {
-		source = c.source.ListWatch(example, selector, c.trim)
-	}
-	return toolscache.NewSharedIndexInformer(source, example, resync, indexers)
-}
-
-func (c *leanCache) transform(in any) (any, error) {
-	if o, ok := in.(runtime.Object); ok {
-		return c.trim(o), nil
-	}
-	return in, nil
-}
-
-func (c *leanCache) trim(in runtime.Object) runtime.Object {
+func trim(in any) (any, error) {
 	switch o := in.(type) {
 	case *metav1.PartialObjectMetadata:
-		// Of a Secret only the name and version matter; kubectl's annotation would hold its data.
+		// Of a Secret only the name and version are needed. kubectl's annotation would hold its data.
 		o.ObjectMeta = metav1.ObjectMeta{Namespace: o.Namespace, Name: o.Name, ResourceVersion: o.ResourceVersion}
 	case metav1.Object:
-		o.SetManagedFields(nil)
-		// An object that comes here again has shared maps, and even an idle delete is a write.
+		// An object that is already in the cache can come here again, and must then not be written to.
+		if o.GetManagedFields() != nil {
+			o.SetManagedFields(nil)
+		}
 		if annotations := o.GetAnnotations(); annotations[corev1.LastAppliedConfigAnnotation] != "" {
 			delete(annotations, corev1.LastAppliedConfigAnnotation)
 		}
 	}
-	c.shared.Compact(in)
-	return in
+	return in, nil
 }

@@ -19,9 +19,10 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/config"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/expiring"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/kube/secrets"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/secrets"
 )
 
 const (
@@ -34,8 +35,12 @@ const (
 // Options configure the controllers.
 type Options struct {
 	Log     logging.Logger
-	Clock   clock.PassiveClock
 	Metrics prometheus.Registerer
+
+	// Clock is the time of decisions, and Timers is the time of polls, back-offs and rate limits.
+	// They differ only in a test that freezes decisions while a real work queue runs.
+	Clock  clock.PassiveClock
+	Timers clock.Clock
 
 	// Poll is the time between two looks at a settled resource.
 	Poll time.Duration
@@ -68,7 +73,10 @@ type Options struct {
 // Setup adds the controllers to a manager from NewManager. Each starts once
 // the API server serves its kind.
 func Setup(mgr manager.Manager, o Options) error {
-	shared, err := sharedOptions(mgr, o)
+	shared, err := SharedOptions(mgr, o)
+	if err == nil {
+		err = errors.Join(mgr.Add(shared.References), mgr.Add(shared.Sweeper))
+	}
 	if err != nil {
 		return err
 	}
@@ -90,18 +98,23 @@ func Setup(mgr manager.Manager, o Options) error {
 	return err
 }
 
-func sharedOptions(mgr manager.Manager, o Options) (shared lifecycle.Options, err error) {
-	shared = lifecycle.Options{Log: o.Log, Clock: o.Clock, Poll: o.Poll, Concurrency: o.MaxReconcileRate, Shard: o.Shard, ChangeLogger: o.ChangeLogger}
+// SharedOptions builds the clients and caches that the reconcilers of all kinds share.
+func SharedOptions(mgr manager.Manager, o Options) (shared lifecycle.Options, err error) {
+	shared = lifecycle.Options{Log: o.Log, Clock: o.Clock, Timers: o.Timers, Poll: o.Poll, Concurrency: o.MaxReconcileRate, Shard: o.Shard, ChangeLogger: o.ChangeLogger}
 	if shared.Metrics, err = lifecycle.NewMetrics(o.Metrics, o.StateMetricInterval); err != nil {
 		return shared, err
 	}
 	// The cache has not started, so nothing waits on this context.
-	if shared.Secrets, err = secrets.NewReader(context.Background(), mgr.GetCache(), mgr.GetAPIReader()); err != nil {
+	if shared.Secrets, err = secrets.NewReader(context.Background(), mgr.GetCache(), mgr.GetAPIReader(), o.Timers); err != nil {
 		return shared, err
 	}
+	if shared.Sweeper, err = expiring.NewSweeper(o.Metrics); err != nil {
+		return shared, err
+	}
+	shared.Sweeper.Add("secrets", shared.Secrets)
 	if shared.Sessions, err = awsclient.NewFactory(awsclient.Options{
 		Configs: mgr.GetClient(), Secrets: shared.Secrets, Log: o.Log, Metrics: o.Metrics,
-		Clock: o.Clock, QuotaShare: o.QuotaShare, Version: o.Version, Getenv: o.Getenv,
+		Clock: o.Clock, Timers: o.Timers, QuotaShare: o.QuotaShare, Version: o.Version, Getenv: o.Getenv,
 	}); err != nil {
 		return shared, fmt.Errorf("cannot set up AWS clients: %w", err)
 	}
@@ -111,5 +124,5 @@ func sharedOptions(mgr manager.Manager, o Options) (shared lifecycle.Options, er
 	}); err != nil {
 		return shared, fmt.Errorf("cannot set up references: %w", err)
 	}
-	return shared, mgr.Add(shared.References)
+	return shared, nil
 }

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
@@ -18,24 +19,26 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/attachment"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/preview"
 )
 
 // A Kind is a kind of managed resource.
 type Kind struct {
 	schema.GroupVersionKind
 
-	addToScheme  func(*runtime.Scheme) error
-	setup        func(context.Context, manager.Manager, lifecycle.Options) error
-	newPreviewer func(lifecycle.PreviewOptions) lifecycle.Previewer
+	addToScheme func(*runtime.Scheme) error
+	setup       func(context.Context, manager.Manager, lifecycle.Options) error
+
+	// NewReconciler is for tests that call Reconcile themselves, and NewPreviewer for `provider plan`.
+	NewReconciler func(context.Context, manager.Manager, lifecycle.Options, lifecycle.Outlets) (reconcile.Reconciler, error)
+	NewPreviewer  func(lifecycle.PreviewOptions) lifecycle.Previewer
 }
 
 // Kinds is the one list of the managed kinds. The manager's scheme, the controllers,
 // the metrics and the tests take theirs from it.
 var Kinds = []Kind{
-	{acmv1alpha1.CertificateGroupVersionKind, acmv1alpha1.AddToScheme, certificate.Setup, certificate.NewPreviewer},
-	{eksv1alpha1.AddonGroupVersionKind, eksv1alpha1.AddToScheme, addon.Setup, addon.NewPreviewer},
-	{ec2v1alpha1.TransitGatewayVPCAttachmentGroupVersionKind, ec2v1alpha1.AddToScheme, attachment.Setup, attachment.NewPreviewer},
+	{acmv1alpha1.CertificateGroupVersionKind, acmv1alpha1.AddToScheme, certificate.Setup, certificate.NewReconciler, certificate.NewPreviewer},
+	{eksv1alpha1.AddonGroupVersionKind, eksv1alpha1.AddToScheme, addon.Setup, addon.NewReconciler, addon.NewPreviewer},
+	{ec2v1alpha1.TransitGatewayVPCAttachmentGroupVersionKind, ec2v1alpha1.AddToScheme, attachment.Setup, attachment.NewReconciler, attachment.NewPreviewer},
 }
 
 // List returns the kind of this kind's lists.
@@ -52,13 +55,4 @@ func NewScheme() (*runtime.Scheme, error) {
 		return nil, fmt.Errorf("cannot build the scheme: %w", err)
 	}
 	return scheme, nil
-}
-
-// PreviewKinds returns the kinds for package preview.
-func PreviewKinds() []preview.Kind {
-	kinds := make([]preview.Kind, len(Kinds))
-	for i, k := range Kinds {
-		kinds[i] = preview.Kind{GroupVersionKind: k.GroupVersionKind, NewPreviewer: k.newPreviewer}
-	}
-	return kinds
 }

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/config"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/salvage"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/kube/salvage"
 )
 
 // ManagerOptions returns the scheme and the cache settings that the controllers need. The
@@ -28,7 +28,7 @@ func ManagerOptions(shard labels.Selector) (manager.Options, error) {
 		Scheme:         scheme,
 		MapperProvider: newMapper,
 		NewClient:      newClient,
-		NewCache:       newCache(shard),
+		Cache:          cacheOptions(shard),
 		// One cached read of a Secret would cache them all.
 		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}}}},
 	}, nil

@@ -11,8 +11,8 @@ import (
 // ForProvider is the path of the fields that describe a resource in AWS.
 const ForProvider = "spec.forProvider"
 
-// AskAgain is how a user has the provider try something once more.
-const AskAgain = "set the " + meta.AnnotationKeyReconcileRequestedAt + " annotation to a new value"
+// RequestReconcile is how a user has the provider try something once more.
+const RequestReconcile = "set the " + meta.AnnotationKeyReconcileRequestedAt + " annotation to a new value"
 
 // maxListed keeps a condition short when there is far too much to name.
 const maxListed = 6

@@ -48,7 +48,8 @@ type cachedCluster[T Object[T], M any] struct {
 	index func() error
 }
 
-// newCluster returns the Cluster of the kind's controller. The context must last as long as that runs.
+// newCluster returns the Cluster that the kind's evaluations ask. The context must last as long as the
+// controller runs.
 func (r *reconciler[T, M]) newCluster(ctx context.Context, mgr manager.Manager) (Cluster, error) {
 	if r.Shard != nil {
 		return r.newFleetCluster(ctx, mgr)
@@ -94,8 +95,9 @@ func (k Kind[T, M]) peersIn(list resource.ManagedList) []identity.Peer {
 	return peers
 }
 
-// awaitWatch waits until a watch has got as far as an object's version, and so has every peer
-// that was there before. Watched returns the version that the watch has of the object, or "".
+// awaitWatch waits until a watch has reached an object's resource version. The watch then has every
+// peer that existed before that version. The function watched returns the version that the watch has
+// of the object, or "".
 func awaitWatch(ctx context.Context, o metav1.Object, watched func() string) error {
 	ctx, cancel := context.WithTimeout(ctx, watchWait)
 	defer cancel()

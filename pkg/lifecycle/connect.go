@@ -16,51 +16,54 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 )
 
-// connect gives a pass the sessions of its object's configs, and records that those are in use.
-func (r *reconciler[T, M]) connect(ctx context.Context, p Pass[T]) (_ Pass[T], err error) {
-	mg := p.Object
-	if p.AWS, err = r.Sessions.Session(ctx, mg); err != nil {
-		return p, configHold(err)
+// connect adds the AWS sessions of an object's configs to the input, and records that those configs
+// are in use.
+func (r *reconciler[T, M]) connect(ctx context.Context, in Input[T]) (_ Input[T], err error) {
+	mg := in.Object
+	if in.AWS, err = r.Sessions.Session(ctx, mg); err != nil {
+		return in, configHold(err)
 	}
-	// A namespace that is being deleted refuses new objects, and no deletion needs a second config.
+	// An object that is being deleted needs no second config, and gets no usage, because a namespace
+	// that is being deleted would refuse it.
 	if meta.WasDeleted(mg) {
-		return p, nil
+		return in, nil
 	}
-	p.SecondAWS = p.AWS
+	in.SecondAWS = in.AWS
 	if ref := v1alpha1.SecondConfigOf(mg); ref != nil {
-		if p.SecondAWS, err = r.Sessions.SessionOf(ctx, mg, ref); err != nil {
-			p.SecondHold = configHold(err)
+		if in.SecondAWS, err = r.Sessions.SessionOf(ctx, mg, ref); err != nil {
+			in.SecondHold = configHold(err)
 		}
 	}
-	// A usage just made may not be cached yet.
-	if err := resource.Ignore(kerrors.IsAlreadyExists, r.usage.Track(ctx, mg)); err != nil {
-		return p, fmt.Errorf("cannot track the use of the config: %w", err)
+	if err := r.trackUsage(ctx, mg, "", mg.GetProviderConfigReference(), true); err != nil {
+		return in, fmt.Errorf("cannot track the use of the config: %w", err)
 	}
-	if err := resource.Ignore(kerrors.IsAlreadyExists, r.trackSecond(ctx, mg, p.SecondHold == nil)); err != nil {
-		return p, fmt.Errorf("cannot track the use of the second config: %w", err)
+	if _, ok := v1alpha1.Managed(mg).(v1alpha1.SecondConfigUser); !ok {
+		return in, nil
 	}
-	return p, nil
+	if err := r.trackUsage(ctx, mg, v1alpha1.SecondUsageSuffix, v1alpha1.SecondConfigOf(mg), in.SecondHold == nil); err != nil {
+		return in, fmt.Errorf("cannot track the use of the second config: %w", err)
+	}
+	return in, nil
 }
 
 func configHold(err error) *outcome.Hold {
-	passes := awsclient.Missing(err) || awsclient.Transient(err) && !awsclient.ConfigFault(err)
-	return &outcome.Hold{Reason: v1alpha1.ReasonConfigUnusable, Message: err.Error(), Waiting: passes}
+	temporary := awsclient.Missing(err) || awsclient.Transient(err) && !awsclient.ConfigFault(err)
+	return &outcome.Hold{Reason: v1alpha1.ReasonConfigUnusable, Message: err.Error(), Waiting: temporary}
 }
 
-// trackSecond keeps a usage for the second config, which the runtime knows nothing of.
-// Only a config that has worked gets one, or anybody could block its deletion. Crossplane
-// does not let a provider delete, so a usage is ended by taking off the labels by which it
-// is counted.
-func (r *reconciler[T, M]) trackSecond(ctx context.Context, mg T, usable bool) error {
-	if _, ok := v1alpha1.Managed(mg).(v1alpha1.SecondConfigUser); !ok {
-		return nil
-	}
-	usage := &v1alpha1.ProviderConfigUsage{ObjectMeta: metav1.ObjectMeta{Namespace: mg.GetNamespace(), Name: string(mg.GetUID()) + v1alpha1.SecondUsageSuffix}}
+// trackUsage keeps the ProviderConfigUsage that blocks the deletion of one of an object's configs.
+// A config gets one only once it is usable by the object, or any tenant could block its deletion.
+//
+// Crossplane does not let a provider delete usages, so one is ended by removing the labels by which
+// it is counted. For the same reason the owner is set only when the usage is created: with the
+// OwnerReferencesPermissionEnforcement admission plugin, changing an owner takes the right to delete.
+func (r *reconciler[T, M]) trackUsage(ctx context.Context, mg T, suffix string, ref *xpv2.ProviderConfigReference, usable bool) error {
+	usage := &v1alpha1.ProviderConfigUsage{ObjectMeta: metav1.ObjectMeta{Namespace: mg.GetNamespace(), Name: string(mg.GetUID()) + suffix}}
 	err := r.kube.Get(ctx, client.ObjectKeyFromObject(usage), usage)
 	if client.IgnoreNotFound(err) != nil {
 		return err
 	}
-	ref, counted := v1alpha1.SecondConfigOf(mg), usage.Labels[xpv2.LabelKeyProviderName] != ""
+	exists, counted := err == nil, usage.Labels[xpv2.LabelKeyProviderName] != ""
 	switch wanted := ref != nil && usable; {
 	case counted && ref != nil && usage.ProviderConfigReference == *ref, !counted && !wanted:
 		return nil
@@ -71,11 +74,16 @@ func (r *reconciler[T, M]) trackSecond(ctx context.Context, mg T, usable bool) e
 
 	owner := meta.TypedReferenceTo(mg, r.kind.GroupVersionKind)
 	meta.AddLabels(usage, map[string]string{xpv2.LabelKeyProviderName: ref.Name, xpv2.LabelKeyProviderKind: ref.Kind})
-	usage.OwnerReferences = []metav1.OwnerReference{meta.AsController(owner)}
 	usage.ProviderConfigReference = *ref
 	usage.ResourceReference = xpv2.TypedReference{APIVersion: owner.APIVersion, Kind: owner.Kind, Name: owner.Name}
-	if err != nil {
-		return r.kube.Create(ctx, usage)
+	if exists {
+		return r.kube.Update(ctx, usage)
 	}
-	return r.kube.Update(ctx, usage)
+	usage.OwnerReferences = []metav1.OwnerReference{meta.AsController(owner)}
+	if suffix == "" {
+		// The runtime would add this finalizer with a further request. It removes it when the object goes.
+		usage.Finalizers = []string{resource.ProviderConfigUsageFinalizer}
+	}
+	// The cache may not show a usage that the last reconcile created.
+	return resource.Ignore(kerrors.IsAlreadyExists, r.kube.Create(ctx, usage))
 }

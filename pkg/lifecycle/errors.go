@@ -9,8 +9,8 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 )
 
-// Defer marks the error of an action as "not now", which is no failure. It becomes a
-// refusal once it has lasted an hour.
+// Defer marks an action's error as AWS's "not now". The action is retried without a failure in status,
+// unless the error lasts for an hour.
 func Defer(err error) error { return deferredError{err} }
 
 type deferredError struct{ error }
@@ -23,14 +23,14 @@ func WaitFor(dependency string, err error) error {
 		dependency, strings.TrimSuffix(awsclient.Clean(err).Error(), "."))
 }
 
-// Incomplete is the error for a successful answer that lacks its point. Such an
+// Incomplete returns the error for a successful answer that lacks the data that was asked for. Such an
 // answer never means that a resource does not exist.
 func Incomplete(operation string) error {
 	return outcome.Failuref(v1alpha1.ReasonAWSUnavailable, "%s: AWS's answer is incomplete; the provider keeps trying", operation)
 }
 
-// HoldFor returns the hold that an error is, or that reports a failed AWS call.
-// It returns nil for any other error.
+// HoldFor returns the hold to report for an error: the error itself if it is a hold, or one that
+// describes a failed call to AWS. It returns nil for any other error.
 func HoldFor(err error) *outcome.Hold {
 	if hold, ok := errors.AsType[*outcome.Hold](err); ok || !awsclient.IsCallError(err) {
 		return hold
@@ -41,7 +41,7 @@ func HoldFor(err error) *outcome.Hold {
 	if awsclient.Transient(err) {
 		return unavailable(err)
 	}
-	return outcome.Failuref(v1alpha1.ReasonAWSRefused, "%v; mend the spec or the cause in AWS. The provider tries again slowly, and at once when the spec changes", awsclient.Clean(err))
+	return outcome.Failuref(v1alpha1.ReasonAWSRefused, "%v; fix the spec or the cause in AWS. The provider tries again slowly, and at once when the spec changes", awsclient.Clean(err))
 }
 
 func unavailable(err error) *outcome.Hold {

@@ -10,17 +10,17 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/kube/salvage"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/salvage"
 )
 
-// A Decision is what a pass is to do, and to tell the user.
+// A Decision is what a reconcile is to send to AWS, to remember, and to tell the user.
 type Decision[M any] struct {
 	outcome.Verdict
 
-	// References are what status is to show of them.
+	// References are the results of refs and selectors, for status.references.
 	References []v1alpha1.ResolvedReference
 
 	Location identity.Location
@@ -28,17 +28,19 @@ type Decision[M any] struct {
 	// Memory is saved, under optimistic lock, before anything is sent.
 	Memory identity.Memory[M]
 
-	// Writes are those that the identity rule and the policies allow, in order.
+	// Writes are the writes that the identity rule and the management policies allow, in the order in
+	// which they are sent.
 	Writes []Action[identity.Memory[M]]
 
-	// Converged means that AWS is idle and matches the spec, tags aside.
+	// Converged means that AWS is idle and matches the spec, apart from tags.
 	Converged bool
 
-	// Release means that an object which is being deleted leaves nothing to wait for.
+	// Release means that the object is being deleted, and that its finalizer can go now.
 	Release bool
 
-	// Creates means that the one write creates the resource, Promoted that the object is now
-	// bound to its successor, and Adopted that it has just gained a resource that existed.
+	// Creates means that the only write creates the resource. Promoted means that the successor has
+	// just taken the resource's place. Adopted means that the object has just become the owner of an
+	// existing resource.
 	Creates, Promoted, Adopted bool
 
 	// Unpublished means that the connection Secret is to stay as it is, since the resource in
@@ -48,37 +50,44 @@ type Decision[M any] struct {
 	// Donor and Heir are as in an identity.Permit.
 	Donor, Heir *identity.Peer
 
-	// Afresh is as in a Plan.
-	Afresh bool
+	// NeedsLiveRead is as in a Plan.
+	NeedsLiveRead bool
 
-	// liveRelatives are those that this pass has read.
+	// liveRelatives are the successor and the predecessors that this reconcile has read from AWS.
 	liveRelatives []string
-	// waived are the holds that have become warnings.
+	// waived are the holds that are reported as warnings, because the policies allow no update anyway.
 	waived []outcome.Hold
+
+	// The rest is set by gate. history is what status.writes is to hold, and delays has an entry
+	// for each write.
+	history retry.History
+	delays  []retry.Delay
+	// inputsHash covers the generation, the credentials and the retry token. A change resets the back-off.
+	inputsHash string
 }
 
 // An evaluation is what the steps of Evaluate share. None of them changes it.
 type evaluation[T Object[T], M any] struct {
-	Pass[T]
+	Input[T]
 
 	kind     Kind[T, M]
 	external External[M]
 	cluster  Cluster
 	policy   managed.ManagementPoliciesChecker
-	// storedID is the resource that status showed before the pass.
+	// storedID is the resource that status showed before the reconcile.
 	storedID string
 }
 
-// Evaluate loads an object's memory, locates its resource, says whose that is, gathers
-// and plans. It shows the resource in the status of the pass's copy of the object, and
-// writes nothing to AWS or Kubernetes. Beside an error, the decision may still have Ready.
-func Evaluate[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster Cluster, p Pass[T]) (Decision[M], error) {
-	if err := salvage.SpecError(p.Object); err != nil && !meta.WasDeleted(p.Object) {
+// Evaluate loads an object's memory, locates its resource, decides who owns that, and has the kind
+// plan. It puts the resource into the status of in.Object, and writes nothing to AWS or Kubernetes. If
+// it returns an error, the decision may still have a Ready condition.
+func Evaluate[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster Cluster, in Input[T]) (Decision[M], error) {
+	if err := salvage.SpecError(in.Object); err != nil && !meta.WasDeleted(in.Object) {
 		return Decision[M]{}, outcome.Holdf(v1alpha1.ReasonInvalidSpec, "%v", err)
 	}
 	e := evaluation[T, M]{
-		Pass: p, kind: kind, external: kind.NewExternal(p), cluster: cluster,
-		policy: p.Policies(), storedID: p.Object.GetObservedID(),
+		Input: in, kind: kind, external: kind.NewExternal(in), cluster: cluster,
+		policy: in.Policies(), storedID: in.Object.GetObservedID(),
 	}
 	memory, err := e.load()
 	if err != nil {
@@ -94,7 +103,7 @@ func Evaluate[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 		return e.readiness(&at.Resource), err
 	}
 	if at.BoundElsewhere != "" && !permit.Release {
-		// Nothing has been read, so all that status says stands.
+		// AWS has not been read, so status is left as it is.
 		return Decision[M]{}, permit.Hold
 	}
 
@@ -175,7 +184,8 @@ func (e evaluation[T, M]) describe(ctx context.Context) identity.Object {
 	}
 }
 
-// locate also returns what AWS has said of the resource that status shows, if anything.
+// locate finds the object's resource. Even beside an error, it returns what AWS has said about the
+// resource that status shows, if AWS has said anything.
 func (e evaluation[T, M]) locate(ctx context.Context, o identity.Object, m identity.Memory[M], refs *References) (identity.Location, *identity.Resource, error) {
 	var main *identity.Resource
 	storedARN := e.kind.ObservedARN(e.Object)
@@ -207,7 +217,7 @@ func (e evaluation[T, M]) locate(ctx context.Context, o identity.Object, m ident
 
 // inspect reads a resource into a copy of the object, so that status does not show it.
 func (e evaluation[T, M]) inspect(ctx context.Context, name identity.Name) (identity.Resource, identity.Comparison, error) {
-	scratch := e.Pass
+	scratch := e.Input
 	scratch.Object = e.Object.DeepCopyObject().(T) //nolint:forcetypeassert // A copy has the type of its original.
 	external := e.kind.NewExternal(scratch)
 	resource, err := external.Read(ctx, name, *new(M))
@@ -218,7 +228,8 @@ func (e evaluation[T, M]) inspect(ctx context.Context, name identity.Name) (iden
 	return resource, comparison, err
 }
 
-// readiness is all that a pass decides if it fails: Ready follows the main read.
+// readiness returns the decision of an evaluation that has failed. It has only the Ready condition,
+// which follows from the read of the resource itself.
 func (e evaluation[T, M]) readiness(main *identity.Resource) (d Decision[M]) {
 	switch {
 	case main == nil || meta.WasDeleted(e.Object):

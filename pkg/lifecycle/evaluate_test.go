@@ -76,7 +76,7 @@ func (stage) PlanDeletion(identity.Memory[int]) Plan[int] {
 	return Plan[int]{Actions: []Action[int]{{Operation: "Delete"}}}
 }
 
-func (s stage) evaluate(t *testing.T, edit func(object)) (Kind[object, int], Pass[object], Decision[int], error) {
+func (s stage) evaluate(t *testing.T, edit func(object)) (Kind[object, int], Input[object], Decision[int], error) {
 	t.Helper()
 	mg := &eksv1alpha1.Addon{ObjectMeta: metav1.ObjectMeta{UID: "ours", Generation: 3, Annotations: map[string]string{
 		v1alpha1.AnnotationKeyMemory: `{"v":1,"uid":"ours","name":"a","tags":["old"],"heirWait":{"since":"2026-03-01T11:00:00Z","over":true}}`,
@@ -90,9 +90,9 @@ func (s stage) evaluate(t *testing.T, edit func(object)) (Kind[object, int], Pas
 	kind := Kind[object, int]{
 		SetTagsOperation: "Tag", RemoveTagsOperation: "Untag",
 		ObservedARN: func(object) string { return "" },
-		NewExternal: func(Pass[object]) External[int] { return s },
+		NewExternal: func(Input[object]) External[int] { return s },
 	}
-	p := Pass[object]{Object: mg, AWS: &awsclient.Session{ID: "session", Account: s}, Now: time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)}
+	p := Input[object]{Object: mg, AWS: &awsclient.Session{ID: "session", Account: s}, Now: time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)}
 	d, err := Evaluate(t.Context(), kind, alone{}, p)
 	return kind, p, d, err
 }
@@ -174,7 +174,7 @@ func TestStoredDigests(t *testing.T) {
 	pins, _ := applyPin(nil, selector, reference.Result{Values: selector.Live})
 
 	got := map[string]string{
-		"token": idempotencyToken(d.Memory.Record, "request"), "inputs": gate(kind, p, d).inputs,
+		"token": idempotencyToken(d.Memory.Record, "request"), "inputs": gate(kind, p, d).inputsHash,
 		"untag": d.Writes[0].Request, "tag": d.Writes[1].Request, "pin": pins["vpcId"].Query,
 	}
 	want := map[string]string{

@@ -15,7 +15,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 )
 
-// The reasons of the events that tell what a pass has done. Package outcome has the rest.
+// The reasons of the events that tell what a reconcile has done. Package outcome has the rest.
 const (
 	eventAdopted  event.Reason = "AdoptedExternalResource"
 	eventCreated  event.Reason = "CreatedExternalResource"
@@ -32,12 +32,13 @@ func adoptedEvent(at identity.Location) event.Event {
 	return event.Normal(eventAdopted, message)
 }
 
-// recentEvents is how many events are kept in mind, to count one that comes again.
+// recentEvents is how many events the recorder remembers, so that it can count a repeat and need not
+// create another event.
 const recentEvents = 256
 
-// newRecorder returns a recorder of core events, as the role that Crossplane gives a
-// provider does not cover events.k8s.io. The manager's own would merge an object's
-// events after 10 and drop them after 25, but each of ours is news.
+// newRecorder returns a recorder of core events, because the role that Crossplane gives a provider
+// does not cover events.k8s.io. The manager's own recorder would merge an object's events after 10 and
+// drop them after 25, but the provider emits an event only when something has changed.
 func newRecorder(ctx context.Context, mgr manager.Manager, name string) (event.Recorder, error) {
 	core, err := corev1client.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {

@@ -5,17 +5,17 @@ import (
 	"errors"
 
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 )
 
-// One process makes one pass over an object at a time. Among shards, a slow pass can outlast a
-// hand-over, and what the next shard has done since. These checks keep it from undoing that.
+// A slow reconcile can still be running when its object moves to another shard, or when another
+// replica becomes the leader. The checks in this file keep it from undoing what the other process
+// has done since.
 
-// errSuperseded is a conflict, so that the pass ends without a word.
+// errSuperseded is a conflict, so that the reconcile ends without an error in status.
 var errSuperseded = kerrors.NewConflict(schema.GroupResource{}, "", errors.New("the object has changed, or is another shard's now"))
 
 // stillOurs reads the object, and returns its generation unless it has gone, has left the
@@ -26,18 +26,16 @@ func (s *store[T]) stillOurs(ctx context.Context) (generation int64, _ error) {
 	switch {
 	case client.IgnoreNotFound(err) != nil:
 		return 0, err
-	case live.GetUID() != s.object.GetUID() || !s.shard.Matches(labels.Set(live.GetLabels())) || identity.Overtaken(s.object, live):
+	case live.GetUID() != s.object.GetUID() || !s.inShard(live) || identity.Overtaken(s.object, live):
 		return 0, errSuperseded
 	default:
 		return live.GetGeneration(), nil
 	}
 }
 
-// fence comes before a write to AWS that no optimistic lock guards.
+// fence confirms that the object is unedited and still this process's. It comes before each write
+// to AWS that no save under optimistic lock precedes.
 func (s *store[T]) fence(ctx context.Context) error {
-	if s.shard == nil {
-		return nil
-	}
 	generation, err := s.stillOurs(ctx)
 	if err == nil && generation != s.object.GetGeneration() {
 		return errSuperseded

@@ -2,17 +2,18 @@ package lifecycle
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
 	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/salvage"
 )
 
 // A fleetCluster is the Cluster of a shard, whose cache lacks the objects of other shards.
@@ -33,11 +34,23 @@ type fleetMember struct {
 
 // newFleetCluster returns a fleetCluster that watches for as long as the context lasts.
 func (r *reconciler[T, M]) newFleetCluster(ctx context.Context, mgr manager.Manager) (Cluster, error) {
-	source := salvage.Source{Config: mgr.GetConfig(), HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper()}
-	informer := toolscache.NewSharedIndexInformer(source.ListWatch(r.newObject(), labels.Everything(), r.kind.memberOf), r.newObject(), 0, toolscache.Indexers{
+	kube, err := client.NewWithWatch(mgr.GetConfig(), client.Options{HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper()})
+	if err != nil {
+		return nil, fmt.Errorf("cannot create a client to watch the other shards' objects: %w", err)
+	}
+	source := &toolscache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) {
+			list := r.newList()
+			return list, kube.List(ctx, list, &client.ListOptions{Raw: &o, Limit: o.Limit, Continue: o.Continue})
+		},
+		WatchFuncWithContext: func(ctx context.Context, o metav1.ListOptions) (watch.Interface, error) {
+			return kube.Watch(ctx, r.newList(), &client.ListOptions{Raw: &o})
+		},
+	}
+	informer := toolscache.NewSharedIndexInformer(source, r.newObject(), 0, toolscache.Indexers{
 		peerIndex: func(member any) ([]string, error) { return member.(*fleetMember).peer.Keys(), nil }, //nolint:forcetypeassert // The transform makes nothing else.
 	})
-	err := informer.SetTransform(func(in any) (any, error) {
+	err = informer.SetTransform(func(in any) (any, error) {
 		if o, ok := in.(runtime.Object); ok {
 			return r.kind.memberOf(o), nil
 		}
@@ -46,7 +59,7 @@ func (r *reconciler[T, M]) newFleetCluster(ctx context.Context, mgr manager.Mana
 	return fleetCluster{Resolver: r.References, informer: informer, start: sync.OnceFunc(func() { go informer.RunWithContext(ctx) })}, err
 }
 
-// memberOf returns a fleetMember, which may be what it is given.
+// memberOf returns the fleetMember for an object. It returns a fleetMember unchanged.
 func (k Kind[T, M]) memberOf(o runtime.Object) runtime.Object {
 	mg, ok := o.(T)
 	if !ok {

@@ -20,18 +20,18 @@ type Forecast struct {
 	ExternalName string
 
 	Writes []PlannedWrite
-	// Later tells of further writes, which depend on AWS's answers.
+	// Later describes further writes, which depend on AWS's answers.
 	Later []string
 
-	// Holds that are a Failure stand for a part that is not planned.
+	// A hold with Failure set stands for a part of the object that could not be planned.
 	Holds    []outcome.Hold
 	Warnings []v1alpha1.Warning
 
-	// Notes tell of what changes nothing in AWS.
+	// Notes describe what happens to the object without a change in AWS.
 	Notes []string
 }
 
-// A PlannedWrite is an Action that cannot be sent.
+// A PlannedWrite describes an Action, without the means to send it.
 type PlannedWrite struct {
 	Operation, Summary string
 	Adds, Deletes      bool
@@ -40,7 +40,8 @@ type PlannedWrite struct {
 	Refused bool
 }
 
-// addTo returns a forecast with a further pass. Writes add up, and the rest is the last pass's.
+// addTo adds one reconcile's decision to a forecast. Its writes and notes are appended, and its holds
+// and warnings replace the earlier ones.
 func (d Decision[M]) addTo(f Forecast, mg v1alpha1.Managed) Forecast {
 	f.ExternalName = cmp.Or(mg.GetObservedID(), f.ExternalName)
 	for _, w := range d.Writes {
@@ -73,7 +74,8 @@ func (d Decision[M]) addTo(f Forecast, mg v1alpha1.Managed) Forecast {
 	return f
 }
 
-// later never lets a difference pass in silence.
+// later describes what follows this decision. If AWS differs from the spec and nothing is sent now, it
+// says why.
 func (d Decision[M]) later(deleting, mayUpdate bool) []string {
 	switch {
 	case deleting && d.Memory.HasRelatives() && !d.Release && len(d.Holds) == 0:

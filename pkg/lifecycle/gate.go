@@ -11,24 +11,14 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
 )
 
-// A gated is a decision whose writes have been put to the retry gate.
-type gated[M any] struct {
-	Decision[M]
-
-	history retry.History
-	// delays has an entry for each write.
-	delays []retry.Delay
-	// inputs is that of each request.
-	inputs string
-}
-
-// gate works out which writes are due, and brings the records of earlier ones up to date.
-func gate[T Object[T], M any](kind Kind[T, M], p Pass[T], d Decision[M]) gated[M] {
-	g := gated[M]{Decision: d, history: p.Object.GetManagedStatus().Writes}
+// gate works out which of a decision's writes are due. A write that AWS has refused, or has
+// accepted and does not show yet, is delayed. gate also updates the history of earlier writes.
+func gate[T Object[T], M any](kind Kind[T, M], in Input[T], d Decision[M]) Decision[M] {
+	d.history = in.Object.GetManagedStatus().Writes
 	if len(d.Writes) > 0 {
-		g.inputs = digest.Of(p.Object.GetGeneration(), p.AWS.ID, p.RetryToken())
-		if p.SecondAWS != nil && p.SecondAWS != p.AWS {
-			g.inputs = digest.Of(g.inputs, p.SecondAWS.ID)
+		d.inputsHash = digest.Of(in.Object.GetGeneration(), in.AWS.ID, in.RetryToken())
+		if in.SecondAWS != nil && in.SecondAWS != in.AWS {
+			d.inputsHash = digest.Of(d.inputsHash, in.SecondAWS.ID)
 		}
 	}
 	review := retry.Review{Shown: func(key string) bool {
@@ -36,37 +26,34 @@ func gate[T Object[T], M any](kind Kind[T, M], p Pass[T], d Decision[M]) gated[M
 		return d.Converged || operation == kind.SetTagsOperation || operation == kind.RemoveTagsOperation
 	}}
 	for _, w := range d.Writes {
-		g.delays = append(g.delays, g.history.Delay(g.request(w), p.Now))
+		d.delays = append(d.delays, d.history.Delay(d.request(w), in.Now))
 		review.Planned = append(review.Planned, w.key())
 	}
-	if !meta.WasDeleted(p.Object) && !d.Location.Awaited {
-		review.Busy = g.outcome().Busy
-		g.history = g.history.Reviewed(review)
+	if !meta.WasDeleted(in.Object) && !d.Location.Awaited {
+		review.Busy = d.outcome().Busy
+		d.history = d.history.Reviewed(review)
 	}
-	return g
+	return d
 }
 
-func (g gated[M]) request(w write[M]) retry.Request {
-	return retry.Request{Operation: w.key(), Digest: w.Request, Inputs: g.inputs}
+func (d Decision[M]) request(w write[M]) retry.Request {
+	return retry.Request{Operation: w.key(), Digest: w.Request, Inputs: d.inputsHash}
 }
 
-func (g gated[M]) anyDue() bool { return slices.Contains(g.delays, retry.Delay{}) }
+func (d Decision[M]) anyDue() bool { return slices.Contains(d.delays, retry.Delay{}) }
 
-// outcome returns how the pass ends if nothing more is sent.
-func (g gated[M]) outcome() outcome.Outcome {
-	verdict := g.Verdict
-	verdict.Holds = slices.Clone(verdict.Holds)
-	for _, delay := range g.delays {
-		verdict.RecheckIn(delay.Wait)
+// outcome returns how the reconcile ends if nothing more is sent. It adds why each delayed write waits.
+func (d Decision[M]) outcome() outcome.Outcome {
+	o := outcome.Outcome{Verdict: d.Verdict, Planned: true, References: d.References, History: d.history}
+	o.Holds = slices.Clone(o.Holds)
+	for _, delay := range d.delays {
+		o.RecheckIn(delay.Wait)
 		if delay.Hold != nil {
-			verdict.Holds = append(verdict.Holds, *delay.Hold)
+			o.Holds = append(o.Holds, *delay.Hold)
 		} else if delay.Wait > 0 {
-			// Until AWS shows a write, it is at work on it.
-			verdict.Busy = true
+			// AWS has accepted the write, and does not show it yet.
+			o.Busy = true
 		}
 	}
-	return outcome.Outcome{
-		Holds: verdict.Holds, Conditions: verdict.Conditions, Busy: verdict.Busy, Dead: verdict.Dead, Recheck: verdict.Recheck,
-		Findings: &outcome.Findings{Pending: verdict.Pending, References: g.References, Warnings: verdict.Warnings, Writes: g.history},
-	}
+	return o
 }

@@ -27,7 +27,7 @@ const orphanTimeout = 5 * time.Second
 func (r *reconciler[T, M]) handOver(ctx context.Context, mg T, d Decision[M]) error {
 	if d.Heir != nil {
 		// Otherwise the heir would notice only at its next poll.
-		r.queue.Add(reconcile.Request{NamespacedName: d.Heir.NamespacedName})
+		r.Enqueue(reconcile.Request{NamespacedName: d.Heir.NamespacedName})
 	}
 	if d.Donor == nil {
 		return nil
@@ -75,21 +75,21 @@ func orphans[T Object[T]](mg T) bool {
 // orphan tries once to remove the object's tag, so that the next object can adopt the resource.
 // It runs ahead of the runtime, which lets such an object go without calling the provider. A
 // failure is only logged: the next object then needs the take-over-from annotation.
-func (r *reconciler[T, M]) orphan(ctx context.Context, p Pass[T], stored *store[T]) {
+func (r *reconciler[T, M]) orphan(ctx context.Context, in Input[T], stored *store[T]) {
 	ctx, cancel := context.WithTimeout(ctx, orphanTimeout)
 	defer cancel()
-	p.Object, p.Poll = r.newObject(), schedule.Poll{}
-	stored.object.DeepCopyInto(p.Object)
+	in.Object, in.Poll = r.newObject(), schedule.Poll{}
+	stored.object.DeepCopyInto(in.Object)
 
 	var d Decision[M]
-	p, err := r.connect(ctx, p)
+	in, err := r.connect(ctx, in)
 	if err == nil {
-		d, err = Evaluate(ctx, r.kind, r.cluster, p)
+		d, err = Evaluate(ctx, r.kind, r.cluster, in)
 	}
 	if err == nil {
 		err = stored.fence(ctx)
 	}
-	log := r.Log.WithValues("kind", r.kind.GroupVersionKind.Kind, "namespace", p.Object.GetNamespace(), "name", p.Object.GetName())
+	log := r.Log.WithValues("kind", r.kind.GroupVersionKind.Kind, "namespace", in.Object.GetNamespace(), "name", in.Object.GetName())
 	if err != nil {
 		log.Info("Cannot remove the provider's tag from an orphaned resource", "error", awsclient.Clean(err).Error())
 		return
@@ -97,16 +97,16 @@ func (r *reconciler[T, M]) orphan(ctx context.Context, p Pass[T], stored *store[
 	for _, w := range d.Writes {
 		callCtx, requestID := awsclient.WithRequestID(ctx)
 		err := w.Send(callCtx, &d.Memory)
-		r.logWrite(p.Object, false, w, err, requestID())
+		r.logWrite(in.Object, false, w, err, requestID())
 	}
 	if d.Heir == nil {
 		return
 	}
 	// This object does not wait for its heir, so it has to give the Secrets away itself.
 	if heir, ok := d.Heir.Candidate.(T); ok {
-		if err := r.passSecrets(ctx, p.Object.GetUID(), heir); err != nil {
+		if err := r.passSecrets(ctx, in.Object.GetUID(), heir); err != nil {
 			log.Info("Cannot pass the Secrets on to the object that takes this one's place", "error", err.Error())
 		}
 	}
-	r.queue.Add(reconcile.Request{NamespacedName: d.Heir.NamespacedName})
+	r.Enqueue(reconcile.Request{NamespacedName: d.Heir.NamespacedName})
 }

@@ -1,4 +1,4 @@
-// Package lifecycle takes a managed resource through one pass, in one direction:
+// Package lifecycle takes a managed resource through one reconcile, in one direction:
 //
 //	load -> locate -> identity -> gather -> plan -> gate -> send -> report
 //
@@ -19,7 +19,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/batch"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient/batch"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/expiring"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/adapter"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
@@ -61,64 +62,67 @@ type Kind[T Object[T], M any] struct {
 	// Status returns a pointer to an object's whole status.
 	Status func(T) any
 
-	// NewExternal returns the kind's side of one pass.
-	NewExternal func(Pass[T]) External[M]
+	// NewExternal returns the kind's side of one reconcile.
+	NewExternal func(Input[T]) External[M]
 
 	// ConnectionDetails must always return the same keys. They are published once all have values.
 	ConnectionDetails func(T) managed.ConnectionDetails
+
+	// Caches are what the kind keeps between reconciles, by the name that their metric gives them.
+	Caches map[string]expiring.Sweepable
 
 	// Watch, if set, adds watches to the kind's controller.
 	Watch func(*builder.Builder)
 }
 
-// A Pass is what one reconcile of one object starts from.
-type Pass[T Object[T]] struct {
-	// Object is the pass's own copy. A kind writes only its status.
+// An Input is what one reconcile of one object starts from.
+type Input[T Object[T]] struct {
+	// Object is the reconcile's own copy. A kind writes only its status.
 	Object T
 	AWS    *awsclient.Session
 	Poll   schedule.Poll
 	Now    time.Time
 
-	// SecondAWS is the session of the object's second config, or else AWS. It is nil if
-	// that config cannot be used, which SecondHold then explains.
+	// SecondAWS is the session of the object's second config, or the same as AWS if there is none. It
+	// is nil if that config cannot be used, and SecondHold then says why.
 	SecondAWS  *awsclient.Session
 	SecondHold *outcome.Hold
 
 	// Sharded means that other processes run, one of which may have had the object until now.
 	Sharded bool
 
-	// Wake asks for another pass over the object. It stays valid after this one.
+	// Wake requests another reconcile of the object. It may be called after this reconcile has ended.
 	Wake func()
 
-	// peers is nil in a preview, which shares no read.
-	peers func(ctx context.Context, of T) []T
+	// polledWith is nil in a preview, which shares no read.
+	polledWith func(ctx context.Context, of T) []T
 }
 
 // RetryToken changes when the user asks for a reconcile, which means "try again".
-func (p Pass[T]) RetryToken() string {
-	token, _ := meta.GetReconcileRequest(p.Object)
+func (in Input[T]) RetryToken() string {
+	token, _ := meta.GetReconcileRequest(in.Object)
 	return token
 }
 
 // Policies says what the object's management and deletion policies allow.
-func (p Pass[T]) Policies() managed.ManagementPoliciesChecker { return adapter.Policies(p.Object) }
+func (in Input[T]) Policies() managed.ManagementPoliciesChecker { return adapter.Policies(in.Object) }
 
-// Shared returns the request by which a routine pass shares the read of a key. It
-// is shared only under the same credentials, and with the same variant. keyOf says which
-// key another object will ask for, or "".
-func (p Pass[T]) Shared(variant, key string, keyOf func(T) string) batch.Request {
+// Shared returns the request with which a routine poll takes part in a shared read of a key. Objects
+// share a read only if they have the same credentials, variant and poll interval. keyOf returns the
+// key that another object will ask for, or "".
+func (in Input[T]) Shared(variant, key string, keyOf func(T) string) batch.Request {
 	expected := func(ctx context.Context) (keys []string) {
-		for _, peer := range p.peers(ctx, p.Object) {
+		for _, peer := range in.polledWith(ctx, in.Object) {
 			if key := keyOf(peer); key != "" {
 				keys = append(keys, key)
 			}
 		}
 		return keys
 	}
-	return batch.Request{Scope: p.AWS.ID + variant, Interval: p.Poll.Interval, Object: p.Object.GetUID(), Key: key, Wake: p.Wake, Expected: expected}
+	return batch.Request{Scope: in.AWS.ID + variant, Interval: in.Poll.Interval, Object: in.Object.GetUID(), Key: key, Wake: in.Wake, Expected: expected}
 }
 
-// External is one kind's side of one pass over one object.
+// External is one kind's side of one reconcile over one object.
 type External[M any] interface {
 	// ParseName says what an external name means beside the spec. Remembered is the
 	// name that the object is bound to, if there is one.
@@ -173,9 +177,9 @@ type Plan[M any] struct {
 	// Replacement is for a kind whose External is a Replacer.
 	Replacement Replacement[M]
 
-	// Afresh means that a routine pass has left out a read that is due, and is to be
+	// NeedsLiveRead means that a routine reconcile has left out a read that is due, and is to be
 	// repeated as a fresh one.
-	Afresh bool
+	NeedsLiveRead bool
 }
 
 // An Action is one write to AWS, by a plan that remembers an M.
@@ -203,9 +207,9 @@ type Action[M any] struct {
 	// Local means that it writes to Kubernetes, and calls no operation of AWS.
 	Local bool
 
-	// Announce, if set, changes memory ahead of a write that must not be sent twice. That
-	// is saved under optimistic lock, so a pass over a stale object never reaches AWS.
-	Announce func(*M)
+	// RecordIntent, if set, changes memory ahead of a write that must not be sent twice. That
+	// is saved under optimistic lock, so a reconcile over a stale object never reaches AWS.
+	RecordIntent func(*M)
 
 	// Send makes the call. What it notes in memory is saved, whatever it returns. It may
 	// return a Hold, which is retried as a refusal is.

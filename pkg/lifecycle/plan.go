@@ -14,12 +14,13 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/tags"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/tags"
 )
 
 func (e evaluation[T, M]) planDeletion(d Decision[M], permit identity.Permit) Decision[M] {
 	d.References = e.Object.GetManagedStatus().References
-	// The runtime leaves others the time to finish with the resource.
+	// The runtime deletes nothing while another controller's finalizer is on the object, since that
+	// controller may still need the resource.
 	switch finalizers := meta.NonGCFinalizers(e.Object); {
 	case !e.policy.ShouldDelete():
 		if d.Release = true; permit.Unclaim {
@@ -61,11 +62,12 @@ func (e evaluation[T, M]) plan(ctx context.Context, d Decision[M], permit identi
 	d.Memory.Pins = refs.pins
 	d.Verdict, d.References = refs.judge(d.Verdict)
 	if d.Location.Presence == identity.Live && permit.Hold != nil && e.reportsIdentity(d) {
-		// It comes first, so that it gives Synced its reason.
+		// The identity rule's hold goes first, because the first hold gives Synced its reason.
 		d.Holds = slices.Insert(d.Holds, 0, *permit.Hold)
 	}
 	if d.Location.Presence == identity.Live && !e.policy.ShouldUpdate() && !d.Location.Misnamed() {
-		// Nothing is held where nothing would be done, but a dry run should tell.
+		// An object without Update would send nothing anyway, so it is not held. Its holds become
+		// warnings, which show what allowing Update would run into.
 		for _, hold := range d.Holds {
 			d.Warn(hold.Reason, "%s", hold.Message)
 		}
@@ -89,7 +91,7 @@ func (e evaluation[T, M]) planChange(ctx context.Context, d Decision[M], permit 
 			d.Writes = append(d.Writes, w)
 		}
 	}
-	d.Afresh = plan.Afresh
+	d.NeedsLiveRead = plan.NeedsLiveRead
 	d = e.planReplacement(d, permit, plan.Replacement)
 	if permit.Claim {
 		d.Writes = append(d.Writes, e.claim(d.Location))
@@ -106,8 +108,8 @@ func (e evaluation[T, M]) planChange(ctx context.Context, d Decision[M], permit 
 	return d, nil
 }
 
-// reportsIdentity reports whether the identity rule's hold is worth showing. It is no fault
-// for an object that only observes that its resource is another's.
+// reportsIdentity reports whether the identity rule's hold belongs in status. For an object that only
+// observes, it is no fault that another object owns the resource.
 func (e evaluation[T, M]) reportsIdentity(d Decision[M]) bool {
 	mayWrite := e.policy.ShouldCreate() || e.policy.ShouldUpdate() || e.policy.ShouldDelete()
 	return mayWrite || d.Location.Unknown || d.Location.Mismatch != nil || d.Memory.Match == identity.NeverMatched
@@ -136,10 +138,12 @@ func (e evaluation[T, M]) planCreation(ctx context.Context, d Decision[M], permi
 		return d, nil
 	}
 
-	// The runtime sets this when it creates; a plan may know better.
+	// Creating is the default for Ready. A condition from the kind's plan comes later in the list, and
+	// wins.
 	d.Conditions = slices.Insert(d.Conditions, 0, xpv2.Creating())
 	if d.Memory.Successor != nil {
-		// It takes the place of the resource that is gone, as soon as AWS shows it, if it is still wanted.
+		// The resource is gone, but a successor has been requested. That takes its place once AWS shows
+		// it, so nothing is created.
 		d.Busy = true
 		return e.planReplacement(d, permit, Replacement[M]{Promote: plan.Replacement.Promote, Drop: plan.Replacement.Drop}), nil
 	}
@@ -155,16 +159,17 @@ func (e evaluation[T, M]) planCreation(ctx context.Context, d Decision[M], permi
 	return d, nil
 }
 
-// longestPass is the runtime's limit.
-const longestPass = time.Minute
+// reconcileTimeout is how long crossplane-runtime lets a reconcile run.
+const reconcileTimeout = time.Minute
 
-// mayRepeat reports whether a create may be sent while the answer to an earlier one is
-// unknown. Among shards, another process may still be waiting for that.
+// mayRepeat reports whether a create may be sent again while the answer to an earlier one is unknown.
+// With shards, it waits until the process that sent the earlier one must have given up.
 func (e evaluation[T, M]) mayRepeat(c *Creation, earlier identity.PendingCreate) bool {
-	return c.Repeatable && c.Request == earlier.Request && (!e.Sharded || e.Now.Sub(earlier.At) >= longestPass)
+	return c.Repeatable && c.Request == earlier.Request && (!e.Sharded || e.Now.Sub(earlier.At) >= reconcileTimeout)
 }
 
-// lostAnswer keeps a create's failure in view while the pass waits to see if it was applied.
+// lostAnswer returns the failure of a create as a hold, for as long as it is unknown whether AWS
+// applied that create.
 func (e evaluation[T, M]) lostAnswer(pending *identity.PendingCreate) []outcome.Hold {
 	for _, w := range e.history() {
 		if pending != nil && w.Result == v1alpha1.WriteFailed && w.Request == pending.Request {

@@ -17,18 +17,18 @@ import (
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/kube/secrets"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/adapter"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/secrets"
 )
 
 const (
 	// lookahead is how far a preview lets time pass, for a selection to settle or the wait for an heir to end.
 	lookahead = 90 * time.Second
-	// maxPreviewPasses bounds that.
-	maxPreviewPasses = 10
+	// maxPreviewReconciles bounds the reconciles that a preview simulates in that time.
+	maxPreviewReconciles = 10
 )
 
 // PreviewOptions are what the previewers of all kinds share.
@@ -41,8 +41,8 @@ type PreviewOptions struct {
 	Sessions   *awsclient.ReadOnlyFactory
 }
 
-// A Previewer tells what the controller would do about an object of its kind, by the
-// controller's own steps. It may change the object.
+// A Previewer forecasts what the controller would do about an object of its kind, by running the
+// controller's own evaluation. It may modify the object.
 type Previewer func(context.Context, v1alpha1.Managed) (Forecast, error)
 
 // NewPreviewer returns a kind's Previewer.
@@ -57,17 +57,18 @@ func NewPreviewer[T Object[T], M any](o PreviewOptions, kind Kind[T, M]) Preview
 		if f, ended := runtimeForecast(mg); ended {
 			return f, nil
 		}
-		p, err := connectCaller(ctx, o.Sessions, Pass[T]{Object: mg.(T), Now: o.Clock.Now().UTC(), Wake: func() {}}) //nolint:forcetypeassert // It is of the kind.
+		in, err := connectCaller(ctx, o.Sessions, Input[T]{Object: mg.(T), Now: o.Clock.Now().UTC(), Wake: func() {}}) //nolint:forcetypeassert // It is of the kind.
 		var f Forecast
 		if err == nil {
-			f, err = forecast(ctx, kind, cluster, p)
+			f, err = forecast(ctx, kind, cluster, in)
 		}
-		if err == nil && !p.AWS.Confirmed && !boundToAccount(mg) {
+		if err == nil && !in.AWS.Confirmed && !boundToAccount(mg) {
 			f.Warnings = append(f.Warnings, v1alpha1.Warning{
 				Reason: v1alpha1.ReasonAccountUnchecked, Message: "the config shows no account in its status, so it is taken to be that of your credentials",
 			})
 		}
-		// For the rest, the caller's credentials may be to blame.
+		// A hold that the object itself causes is a result. Any other error may be caused by the
+		// caller's credentials, and is returned as an error.
 		if hold, ok := errors.AsType[*outcome.Hold](err); ok && !hold.Failure && hold.Reason != v1alpha1.ReasonAccountMismatch {
 			return Forecast{ExternalName: meta.GetExternalName(mg), Holds: []outcome.Hold{*hold}}, nil
 		}
@@ -80,7 +81,8 @@ func boundToAccount(mg v1alpha1.Managed) bool {
 	return m.Account != "" && m.Name != "" && m.HasOwn()
 }
 
-// runtimeForecast is for an object whose pass the runtime ends before it has begun.
+// runtimeForecast returns the forecast for an object that crossplane-runtime would not hand to the
+// provider at all, such as a paused one.
 func runtimeForecast(mg v1alpha1.Managed) (f Forecast, ended bool) {
 	f.ExternalName = meta.GetExternalName(mg)
 	switch policies := adapter.Policies(mg); {
@@ -98,44 +100,45 @@ func runtimeForecast(mg v1alpha1.Managed) (f Forecast, ended bool) {
 
 // connectCaller is connect with the caller's credentials. They serve for a second config
 // only if that is known to be for the same account.
-func connectCaller[T Object[T]](ctx context.Context, sessions *awsclient.ReadOnlyFactory, p Pass[T]) (_ Pass[T], err error) {
-	if p.AWS, err = sessions.SessionOf(ctx, p.Object, p.Object.GetProviderConfigReference()); errors.As(err, new(awsclient.UnusableError)) {
-		return p, configHold(err)
+func connectCaller[T Object[T]](ctx context.Context, sessions *awsclient.ReadOnlyFactory, in Input[T]) (_ Input[T], err error) {
+	if in.AWS, err = sessions.SessionOf(ctx, in.Object, in.Object.GetProviderConfigReference()); errors.As(err, new(awsclient.UnusableError)) {
+		return in, configHold(err)
 	}
-	ref := v1alpha1.SecondConfigOf(p.Object)
-	if p.SecondAWS = p.AWS; err != nil || ref == nil || meta.WasDeleted(p.Object) {
-		return p, err
+	ref := v1alpha1.SecondConfigOf(in.Object)
+	if in.SecondAWS = in.AWS; err != nil || ref == nil || meta.WasDeleted(in.Object) {
+		return in, err
 	}
-	second, err := sessions.SessionOf(ctx, p.Object, ref)
-	switch p.SecondAWS = nil; {
+	second, err := sessions.SessionOf(ctx, in.Object, ref)
+	switch in.SecondAWS = nil; {
 	case errors.As(err, new(awsclient.UnusableError)):
-		p.SecondHold = configHold(err)
+		in.SecondHold = configHold(err)
 	case err != nil:
-		p.SecondHold = outcome.Failuref(v1alpha1.ReasonConfigUnusable, "what needs the second config: %v", err)
+		in.SecondHold = outcome.Failuref(v1alpha1.ReasonConfigUnusable, "what needs the second config: %v", err)
 	case !second.Confirmed:
-		p.SecondHold = outcome.Failuref(v1alpha1.ReasonConfigUnusable, "what needs the second config: %s %q shows no account in its status", ref.Kind, ref.Name)
+		in.SecondHold = outcome.Failuref(v1alpha1.ReasonConfigUnusable, "what needs the second config: %s %q shows no account in its status", ref.Kind, ref.Name)
 	default:
-		p.SecondAWS = second
+		in.SecondAWS = second
 	}
-	return p, nil
+	return in, nil
 }
 
-// forecast goes on through the passes that time alone brings, as each would save its memory.
-func forecast[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster Cluster, p Pass[T]) (Forecast, error) {
-	f, horizon := Forecast{ExternalName: meta.GetExternalName(p.Object)}, p.Now.Add(lookahead)
-	for range maxPreviewPasses {
-		d, err := Evaluate(ctx, kind, cluster, p)
+// forecast evaluates an object repeatedly, for as long as time alone changes the decision. Each
+// evaluation gets the memory that the one before would have saved.
+func forecast[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster Cluster, in Input[T]) (Forecast, error) {
+	f, horizon := Forecast{ExternalName: meta.GetExternalName(in.Object)}, in.Now.Add(lookahead)
+	for range maxPreviewReconciles {
+		d, err := Evaluate(ctx, kind, cluster, in)
 		if err != nil {
 			return f, err
 		}
-		f = d.addTo(f, p.Object)
-		if p.Now = p.Now.Add(d.Recheck); d.Recheck == 0 && !d.Afresh || p.Now.After(horizon) {
+		f = d.addTo(f, in.Object)
+		if in.Now = in.Now.Add(d.Recheck); d.Recheck == 0 && !d.NeedsLiveRead || in.Now.After(horizon) {
 			return f, nil
 		}
 		if d.Location.ExternalName != "" {
-			meta.SetExternalName(p.Object, d.Location.ExternalName)
+			meta.SetExternalName(in.Object, d.Location.ExternalName)
 		}
-		if err := d.Memory.Annotate(p.Object); err != nil {
+		if err := d.Memory.Annotate(in.Object); err != nil {
 			return f, err
 		}
 	}
@@ -143,7 +146,8 @@ func forecast[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 	return f, nil
 }
 
-// A listedCluster is the Cluster of a command. It lists the kind if it must, and then once.
+// A listedCluster is the Cluster of a command, which has no watches. It lists the kind once, when a
+// peer is first asked for.
 type listedCluster[T Object[T], M any] struct {
 	*reference.Resolver
 

@@ -4,18 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
@@ -25,35 +23,31 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/schedule"
 )
 
-// awaitCache is how soon a cache that lags is looked at again.
+// awaitCache is how soon an object is reconciled again if the cache lacks its last write.
 const awaitCache = time.Second
 
 var errLagging = errors.New("the cache lacks the last write")
 
-// A reconciler takes the objects of one kind through their passes.
+// A reconciler reconciles the objects of one kind.
 type reconciler[T Object[T], M any] struct {
 	Options
+	Outlets
 
-	kind      Kind[T, M]
-	runtime   *adapter.Adapter[T]
-	cluster   Cluster
+	kind    Kind[T, M]
+	runtime *adapter.Adapter[T]
+	cluster Cluster
+	// kube reads from the manager's cache, and live reads from the API server.
 	kube      client.Client
 	live      client.Reader
-	events    event.Recorder
-	usage     *resource.ProviderConfigUsageTracker
 	newObject func() T
 	newList   func() resource.ManagedList
 
-	// queue is the controller's, which makes it before it starts any worker.
-	queue priorityqueue.PriorityQueue[reconcile.Request]
-	// resumed counts the unchanged objects that were there at the start.
-	resumed atomic.Int64
-
 	tracker  schedule.Tracker
-	drafts   drafts
 	bulkhead *schedule.Bulkhead
 }
 
+// Reconcile decides whether the object may be reconciled now and how fresh its reads must be,
+// reconciles it, and says when the next reconcile is due.
 func (r *reconciler[T, M]) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	mg, state, err := r.get(ctx, req.NamespacedName)
 	switch {
@@ -65,53 +59,53 @@ func (r *reconciler[T, M]) Reconcile(ctx context.Context, req reconcile.Request)
 	case err != nil:
 		return reconcile.Result{}, fmt.Errorf("cannot get managed resource: %w", err)
 	}
-	mirror := r.drafts.resume(mg)
 
 	interval := schedule.Interval(mg, r.Poll)
-	// The work queue runs on the real clock.
-	poll := state.Poll(mg, interval, time.Now())
+	poll := state.Poll(mg, interval)
 	partition := schedule.PartitionOf(mg, poll)
 	if !r.bulkhead.Enter(partition, req.NamespacedName) {
-		// The bulkhead wakes the object; the interval is only a safety net.
+		// The bulkhead enqueues the object when there is room. The interval is only a safety net.
 		return reconcile.Result{RequeueAfter: interval}, nil
 	}
 	defer func() {
 		for _, next := range r.bulkhead.Leave(partition) {
-			r.queue.Add(reconcile.Request{NamespacedName: next})
+			r.Enqueue(reconcile.Request{NamespacedName: next})
 		}
 	}()
 
 	stored := &store[T]{
 		kube: r.kube, live: r.live, kind: r.kind.GroupVersionKind, newObject: r.newObject, status: r.kind.Status,
-		shard: r.Shard, object: mg, version: mg.GetResourceVersion(), mirror: mirror,
+		inShard: r.inShard, object: mg, version: mg.GetResourceVersion(),
 	}
-	ended, err := r.pass(ctx, stored, Pass[T]{Poll: poll, Now: r.Clock.Now().UTC(), Sharded: r.Shard != nil, Wake: func() { r.queue.Add(req) }, peers: r.peers})
+	in := Input[T]{Poll: poll, Now: r.Clock.Now().UTC(), Sharded: r.Shard != nil, Wake: func() { r.Enqueue(req) }, polledWith: r.polledWith}
+	ended, err := r.run(ctx, stored, in)
 	if err != nil {
 		ended.Ending = outcome.Failed
 	}
-	state = state.After(poll, ended, time.Now())
-	r.tracker.Set(mg, state, stored.version, time.Now())
+	now := r.Timers.Now()
+	state = state.After(poll, ended, now)
+	r.tracker.Set(mg, state, stored.version, now)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	return state.Requeue(ended.Next(), interval, time.Now()), nil
+	return state.Requeue(ended.Next(), interval, now), nil
 }
 
-// get reads an object from the cache, unless that lacks the provider's own last write. The
-// object shares its maps and slices with the cache, so its fields can only be replaced.
+// get reads an object from the cache. If the cache lacks the provider's own last write, get
+// returns errLagging, or reads from the API server if the object cannot wait.
 func (r *reconciler[T, M]) get(ctx context.Context, key types.NamespacedName) (mg T, state schedule.State, err error) {
 	mg = r.newObject()
-	if err := r.kube.Get(ctx, key, mg, client.UnsafeDisableDeepCopy); err != nil {
+	if err := r.kube.Get(ctx, key, mg); err != nil {
 		return mg, state, err
 	}
-	state, freshness := r.tracker.Get(mg, schedule.Interval(mg, r.Poll), time.Now())
+	state, freshness := r.tracker.Get(mg, schedule.Interval(mg, r.Poll), r.Timers.Now())
 	switch freshness {
 	case schedule.Lagging:
 		err = errLagging
 	case schedule.Stale:
 		mg = r.newObject()
-		if err = r.live.Get(ctx, key, mg); err == nil && r.Shard != nil && !r.Shard.Matches(labels.Set(mg.GetLabels())) {
-			// It has left, as the cache is yet to show.
+		if err = r.live.Get(ctx, key, mg); err == nil && !r.inShard(mg) {
+			// The object has moved to another shard, and the cache does not show that yet.
 			err = errLagging
 		}
 	}
@@ -119,58 +113,56 @@ func (r *reconciler[T, M]) get(ctx context.Context, key types.NamespacedName) (m
 	return mg, state, err
 }
 
-// peers returns the cached objects with the same config and region as one. They must not be modified.
-func (r *reconciler[T, M]) peers(ctx context.Context, of T) []T {
-	list, partition := r.newList(), schedule.PartitionOf(of, schedule.Poll{})
-	// Without them, each only reads by itself once more.
+// polledWith returns the cached objects that have an object's config, region and poll interval,
+// and so can share its reads. Callers must not modify them.
+func (r *reconciler[T, M]) polledWith(ctx context.Context, of T) []T {
+	list, partition, interval := r.newList(), schedule.PartitionOf(of, schedule.Poll{}), schedule.Interval(of, r.Poll)
+	// If the list fails, each of the others reads its own resource once more.
 	_ = r.kube.List(ctx, list, client.UnsafeDisableDeepCopy)
-	var peers []T
+	var others []T
 	for _, item := range list.GetItems() {
-		if mg, ok := item.(T); ok && schedule.PartitionOf(mg, schedule.Poll{}) == partition {
-			peers = append(peers, mg)
+		if mg, ok := item.(T); ok && schedule.PartitionOf(mg, schedule.Poll{}) == partition && schedule.Interval(mg, r.Poll) == interval {
+			others = append(others, mg)
 		}
 	}
-	return peers
+	return others
 }
 
-// pass takes an object through the runtime, and reports the outcome.
-func (r *reconciler[T, M]) pass(ctx context.Context, stored *store[T], p Pass[T]) (outcome.Outcome, error) {
+// run takes an object through crossplane-runtime's reconciler, which calls observe and then send.
+// It saves the status that follows from the outcome, and emits events for what is new in it.
+func (r *reconciler[T, M]) run(ctx context.Context, stored *store[T], in Input[T]) (outcome.Outcome, error) {
 	if err := r.restore(ctx, stored); err != nil {
 		return outcome.Outcome{Ending: outcome.Abandoned}, resource.IgnoreAny(err, kerrors.IsConflict, kerrors.IsNotFound)
 	}
 	if orphans(stored.object) {
-		r.orphan(ctx, p, stored)
+		r.orphan(ctx, in, stored)
 	}
-	mg, ended, err := r.runtime.Run(ctx, adapter.Pass[T]{
+	mg, ended, err := r.runtime.Run(ctx, adapter.Steps[T]{
 		Stored: stored.object, SaveMetadata: stored.saveMetadata, ForceMetadata: stored.forceMetadata,
 		Observe: func(ctx context.Context, mg T) (adapter.Observation, error) {
-			p.Object = mg
-			return r.observe(ctx, p, stored)
+			in.Object = mg
+			return r.observe(ctx, in, stored)
 		},
 	})
-
-	report := ended.Report(stored.object.GetManagedStatus(), stored.object.GetGeneration(), p.Now)
-	if report.Status == nil {
+	if ended.Ending == outcome.Abandoned || ended.Ending == outcome.Released {
 		return ended, err
 	}
-	report.Status.Memory, report.Status.Ownership = identity.Mirror(stored.object), mg.GetManagedStatus().Ownership
-	// A shard keeps no draft, since the next pass may be another's.
-	if err == nil && r.Shard == nil && mayDraft(stored.object.GetManagedStatus(), ended, report) {
-		r.drafts.keep(mg.GetUID(), draft{status: report.Status, mirror: stored.storedMirror()})
-		return ended, nil
-	}
-	*mg.GetManagedStatus() = *report.Status
+
+	before := stored.object.GetManagedStatus()
+	status := ended.Status(before, stored.object.GetGeneration(), in.Now)
+	status.Memory, status.Ownership = identity.Mirror(stored.object), mg.GetManagedStatus().Ownership
+	*mg.GetManagedStatus() = *status
 	if saveErr := stored.saveStatus(ctx, mg); saveErr != nil {
 		return ended, errors.Join(err, resource.IgnoreAny(saveErr, kerrors.IsNotFound, kerrors.IsConflict))
 	}
-	r.drafts.drop(mg.GetUID())
-	for _, e := range report.Events {
-		r.events.Event(mg, e)
+	for _, e := range outcome.Events(before, status) {
+		r.Events.Event(mg, e)
 	}
 	return ended, err
 }
 
-// restore undoes what a replace has done to an object's metadata. It needs nothing of AWS.
+// restore puts back the annotations and the finalizer that `kubectl replace` has removed. It
+// does not need AWS.
 func (r *reconciler[T, M]) restore(ctx context.Context, stored *store[T]) error {
 	metadata, changed := identity.Restored(stored.object)
 	if !changed {
@@ -187,59 +179,78 @@ func (r *reconciler[T, M]) restore(ctx context.Context, stored *store[T]) error 
 	return nil
 }
 
-// observe decides, saves what the decision must remember, and gates its writes.
-func (r *reconciler[T, M]) observe(ctx context.Context, p Pass[T], stored *store[T]) (_ adapter.Observation, err error) {
-	if p, err = r.connect(ctx, p); err != nil {
-		return failed(p.Poll, err)
+// observe makes the decision, saves its memory, and tells the runtime whether a write is due.
+func (r *reconciler[T, M]) observe(ctx context.Context, in Input[T], stored *store[T]) (_ adapter.Observation, err error) {
+	if in, err = r.connect(ctx, in); err != nil {
+		return failed(in.Poll, err)
 	}
 	var d Decision[M]
-	if p.Poll.Routine {
-		if d, err = Evaluate(awsclient.Routine(ctx), r.kind, r.cluster, p); err == nil && (d.Afresh || len(d.Writes) > 0 || !d.Memory.IsStored(p.Object)) {
-			// A shared read is never the ground for a write or a memory, so start again from fresh ones.
-			stored.object.DeepCopyInto(p.Object)
-			p.Poll = schedule.Poll{Tenth: p.Poll.Tenth}
+	if in.Poll.Routine {
+		d, err = Evaluate(awsclient.Routine(ctx), r.kind, r.cluster, in)
+		if err == nil && (d.NeedsLiveRead || len(d.Writes) > 0 || !d.Memory.IsStored(in.Object)) {
+			// A shared read may be a poll old, so it must not lead to a write or to new memory.
+			// The evaluation is repeated with reads of the object's own.
+			stored.object.DeepCopyInto(in.Object)
+			in.Poll = schedule.Poll{Tenth: in.Poll.Tenth}
 		}
 	}
-	if !p.Poll.Routine {
-		d, err = Evaluate(ctx, r.kind, r.cluster, p)
+	if !in.Poll.Routine {
+		d, err = Evaluate(ctx, r.kind, r.cluster, in)
 	}
 	if err != nil {
-		return failed(p.Poll, err, d.Conditions...)
+		return failed(in.Poll, err, d.Conditions...)
 	}
-	if err := r.handOver(ctx, p.Object, d); err != nil {
-		return failed(p.Poll, err)
+	if err := r.handOver(ctx, in.Object, d); err != nil {
+		return failed(in.Poll, err)
 	}
 	if d.Release {
 		return adapter.Observation{Absent: true}, nil
 	}
 
-	if d.Location.ExternalName != meta.GetExternalName(p.Object) {
-		meta.SetExternalName(p.Object, d.Location.ExternalName)
+	d = gate(r.kind, in, d)
+	if err := r.remember(ctx, in.Object, stored, d); err != nil {
+		return failed(in.Poll, err)
 	}
-	g := gate(r.kind, p, d)
-	stored.postponed = d.Creates && g.anyDue()
-	if err := stored.saveMemory(ctx, p.Object, d.Memory); err != nil {
-		return failed(p.Poll, err)
-	}
-	if d.Adopted {
-		r.events.Event(p.Object, adoptedEvent(d.Location))
-	}
-	if d.Promoted {
-		r.events.Event(p.Object, event.Normal(eventReplaced, d.Memory.Name+" takes the place of "+d.Location.Name))
-	}
-
-	observation := adapter.Observation{Outcome: g.outcome(), Unpublished: d.Unpublished}
-	observation.Outcome.Fresh = !p.Poll.Routine
-	if g.anyDue() {
+	observation := adapter.Observation{Outcome: d.outcome(), Unpublished: d.Unpublished}
+	observation.Outcome.Fresh = !in.Poll.Routine
+	if d.anyDue() {
 		observation.Absent = d.Creates
-		observation.Send = func(ctx context.Context) (adapter.Sent, error) { return r.send(ctx, p, stored, g) }
+		observation.Send = func(ctx context.Context) (outcome.Outcome, error) { return r.send(ctx, in, stored, d) }
 	}
 	return observation, nil
 }
 
-// failed ends a pass that has no plan. It leaves a failure of Kubernetes to the runtime.
+// remember puts a decision's external name and memory into the object, and saves them.
+func (r *reconciler[T, M]) remember(ctx context.Context, mg T, stored *store[T], d Decision[M]) error {
+	if d.Location.ExternalName != meta.GetExternalName(mg) {
+		meta.SetExternalName(mg, d.Location.ExternalName)
+	}
+	if err := d.Memory.Annotate(mg); err != nil {
+		return err
+	}
+	if d.Creates && d.anyDue() {
+		// The runtime saves the metadata right before a create, with an annotation of its own.
+		// That one request carries the memory and the finalizer too.
+		meta.AddFinalizer(mg, managed.FinalizerName)
+		return nil
+	}
+	if err := stored.saveMetadata(ctx, mg); err != nil {
+		return err
+	}
+	if d.Adopted {
+		r.Events.Event(mg, adoptedEvent(d.Location))
+	}
+	if d.Promoted {
+		r.Events.Event(mg, event.Normal(eventReplaced, d.Memory.Name+" takes the place of "+d.Location.Name))
+	}
+	return nil
+}
+
+// failed ends a reconcile that could not reach a decision. An error from AWS becomes a hold.
+// An error from Kubernetes is returned, for the runtime to report.
 func failed(poll schedule.Poll, err error, conditions ...xpv2.Condition) (adapter.Observation, error) {
-	o := outcome.Outcome{Ending: outcome.Failed, Conditions: conditions, Fresh: !poll.Routine}
+	o := outcome.Outcome{Ending: outcome.Failed, Fresh: !poll.Routine}
+	o.Set(conditions...)
 	if hold := HoldFor(err); hold != nil {
 		o.Holds, err = []outcome.Hold{*hold}, nil
 	}

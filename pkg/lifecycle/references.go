@@ -69,7 +69,8 @@ func holdOf(problem *reference.Problem, message string) outcome.Hold {
 	return outcome.Hold{Reason: problem.Reason, Message: message, Failure: unread}
 }
 
-// withoutTargets answers for an object that is being deleted, whose targets may have gone first.
+// withoutTargets resolves a query for an object that is being deleted. It uses plain IDs only, since
+// the targets of refs and selectors may have been deleted first.
 func withoutTargets(q reference.Query) reference.Result {
 	unresolved := &reference.Problem{Reason: v1alpha1.ReasonReferenceFailed, Message: "an object that is being deleted resolves no references"}
 	switch {
@@ -98,8 +99,8 @@ func (r *References) Report(idField string, result reference.Result) {
 	r.results = append(r.results, resolution{idField: idField, Result: result})
 }
 
-// applyPin pins a sticky result once AWS has it, not before: the first answer to
-// a selector may be a partial one.
+// applyPin implements `resolve: IfNotPresent`. It pins a result only once AWS has that result, because
+// a selector's first result may be incomplete.
 func applyPin(pins map[string]identity.Pin, q reference.Query, result reference.Result) (map[string]identity.Pin, reference.Result) {
 	kept, pinned := pins[q.IDField]
 	if !pinned && !q.Sticky() {
@@ -139,8 +140,8 @@ func pinnedResult(current reference.Result, values []string) reference.Result {
 // maxTargetsShown keeps status small when a selector matches far too much.
 const maxTargetsShown = 50
 
-// judge puts what the references have to say ahead of a plan's verdict, and returns
-// what status shows of them.
+// judge puts the holds and warnings of the references ahead of those in a plan's verdict. It also
+// returns the references' entries for status.
 func (r *References) judge(plan outcome.Verdict) (outcome.Verdict, []v1alpha1.ResolvedReference) {
 	var own outcome.Verdict
 	var shown []v1alpha1.ResolvedReference

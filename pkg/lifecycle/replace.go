@@ -10,14 +10,14 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/tags"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/tags"
 )
 
 const (
 	// successorPurpose marks the create of a successor.
 	successorPurpose = "successor"
 
-	// nextStep is how soon a step that has changed only memory is followed up.
+	// nextStep is how soon the next reconcile follows a step that has changed only memory.
 	nextStep = time.Second
 )
 
@@ -26,8 +26,8 @@ type Replacer[M any] interface {
 	// ReadRelative is Read for a successor or a retired resource.
 	ReadRelative(ctx context.Context, name string, retired bool) (identity.Resource, error)
 
-	// KeepRelatives names those of the relatives just read that are the object's. Plan and
-	// status use no other.
+	// KeepRelatives tells the kind which of the relatives that it has just read belong to the object.
+	// The kind must leave the others out of its plan and of status.
 	KeepRelatives(names []string)
 
 	// PlanRetirement decides how to delete the retired resources of an object that is being deleted.
@@ -49,7 +49,8 @@ type Replacement[M any] struct {
 	Retire []Action[M]
 }
 
-// surveyRelatives also returns why it could not read one, which need not stop the pass.
+// surveyRelatives reads the object's successor and predecessors. If one cannot be read, it returns the
+// error beside a survey that is still valid.
 func (e evaluation[T, M]) surveyRelatives(ctx context.Context, o identity.Object, r identity.Record) (identity.Survey, error) {
 	replacer, ok := e.external.(Replacer[M])
 	if !ok || !r.HasRelatives() {
@@ -67,12 +68,14 @@ func (e evaluation[T, M]) surveyRelatives(ctx context.Context, o identity.Object
 	return survey, err
 }
 
-// planReplacement takes a step as far as the identity rule and the policies allow.
+// planReplacement adds a step of a replacement to a decision, as far as the identity rule and the
+// policies allow it.
 func (e evaluation[T, M]) planReplacement(d Decision[M], permit identity.Permit, step Replacement[M]) Decision[M] {
 	if !permit.Replace {
 		return d
 	}
-	// Until status has shown the successor, users may still be given the predecessor.
+	// A predecessor is deleted only once the saved status shows its successor. Until then, consumers
+	// may still be given the predecessor's name.
 	if e.policy.ShouldDelete() && e.storedID == d.Memory.Name {
 		d.Writes = append(d.Writes, kindWrites(step.Retire)...)
 	}
@@ -95,23 +98,25 @@ func (e evaluation[T, M]) planReplacement(d Decision[M], permit identity.Permit,
 	return d
 }
 
-// repeats reports whether a create would be the same as that of a successor with no name.
-// One that is kept for longer than AWS takes to show it could not be searched for, and its
-// token may have expired.
+// repeats reports whether a create would only repeat that of a successor whose answer was lost. It
+// does not once AWS has had the time to show that successor: the search for it has then failed, and
+// the idempotency token may have expired.
 func (e evaluation[T, M]) repeats(c *Creation, s *identity.Successor) bool {
 	return s.Name == "" && e.mayRepeat(c, s.PendingCreate) && s.Owner == string(e.Object.GetUID()) && e.Now.Sub(s.At) < e.kind.Visibility
 }
 
-// successorWrite brackets a create as creationWrite does.
+// successorWrite returns the write that creates a successor. Like creationWrite, it records the intent
+// before the call and the name after it.
 func (e evaluation[T, M]) successorWrite(c *Creation, d Decision[M]) write[M] {
 	before := d.Memory.Record
-	// The tags of others may be what grants access to the resource, or bills it.
+	// The successor inherits the tags that others have set, since IAM policies or billing may depend on
+	// them.
 	inherited := maps.Clone(d.Location.Tags)
 	maps.DeleteFunc(inherited, func(key, _ string) bool { return slices.Contains(before.Keys, key) || strings.HasPrefix(key, "aws:") })
 	token := digest.Of(before.UID, before.Name, c.Request, before.Successors)
 	return write[M]{
 		Operation: c.Operation, Purpose: successorPurpose, Request: token, Summary: c.Summary, Adds: true,
-		Announce: func(m *identity.Memory[M]) {
+		RecordIntent: func(m *identity.Memory[M]) {
 			m.Successor = &identity.Successor{
 				Relative:      identity.Relative{Owner: string(before.UID)},
 				PendingCreate: identity.PendingCreate{At: e.Now, Request: c.Request, Target: c.Target},
@@ -133,7 +138,8 @@ func (e evaluation[T, M]) successorWrite(c *Creation, d Decision[M]) write[M] {
 	}
 }
 
-// planRetirement adds the relatives to the plan of a deletion, which waits for them all.
+// planRetirement adds the deletion of the successor and the predecessors to the decision for an object
+// that is being deleted. The object stays until they are all gone.
 func (e evaluation[T, M]) planRetirement(d Decision[M], permit identity.Permit) Decision[M] {
 	replacer, ok := e.external.(Replacer[M])
 	if !ok || !permit.Replace || !d.Memory.HasRelatives() {

@@ -8,12 +8,10 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/adapter"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
@@ -21,13 +19,13 @@ import (
 
 // An attempt is a write that was sent.
 type attempt struct {
-	// err is from AWS, or a hold.
+	// err is AWS's error, or a hold.
 	err error
-	// announced means that it cost a write to Kubernetes as well.
-	announced bool
+	// savedIntent means that the attempt also cost a write to Kubernetes.
+	savedIntent bool
 }
 
-// result returns how an attempt goes into status.writes, if it does, and why it failed.
+// result returns the entry that an attempt gets in status.writes, or "" for none, and why it failed.
 func (a attempt) result() (v1alpha1.WriteResult, outcome.Hold) {
 	switch {
 	case a.err == nil:
@@ -38,33 +36,38 @@ func (a attempt) result() (v1alpha1.WriteResult, outcome.Hold) {
 		return v1alpha1.WriteDeferred, *HoldFor(a.err)
 	case HoldFor(a.err).Class() != outcome.Unavailable:
 		return v1alpha1.WriteRefused, *HoldFor(a.err)
-	case a.announced:
-		// Each try writes to Kubernetes anyway, so tries must become rare.
+	case a.savedIntent:
+		// Each such attempt writes to Kubernetes anyway, so the entry is there to slow them down.
 		return v1alpha1.WriteFailed, *HoldFor(a.err)
 	default:
-		// Counting the tries in status would turn an outage into a stream of writes.
+		// If status counted these attempts, an outage of AWS would become a stream of writes to Kubernetes.
 		return "", *HoldFor(a.err)
 	}
 }
 
-// send sends the writes that are due. Its error is a failure of Kubernetes, which ends
-// the sending, though the outcome has all that came before.
-func (r *reconciler[T, M]) send(ctx context.Context, p Pass[T], stored *store[T], g gated[M]) (adapter.Sent, error) {
-	sent, ending, wrote := adapter.Sent{Changes: managed.AdditionalDetails{}}, outcome.Completed, false
-	g.delays = slices.Clone(g.delays)
-	var err error
-	for i, w := range g.Writes {
-		if g.delays[i].Wait > 0 {
+// send sends the writes that are due, in order. An error from AWS becomes part of the outcome, and
+// the next write is still sent. An error from Kubernetes ends the sending, and is returned beside
+// the outcome so far.
+func (r *reconciler[T, M]) send(ctx context.Context, in Input[T], stored *store[T], d Decision[M]) (_ outcome.Outcome, err error) {
+	var (
+		ending    = outcome.Completed
+		summaries = map[string]string{}
+		failures  error
+		wrote     bool
+	)
+	d.delays = slices.Clone(d.delays)
+	for i, w := range d.Writes {
+		if d.delays[i].Wait > 0 {
 			continue
 		}
 		var a *attempt
-		if a, g.Memory, err = r.attempt(ctx, p, stored, g, w); a != nil {
-			sent.Changes[w.key()], sent.Failure = w.Summary, errors.Join(sent.Failure, awsclient.Clean(a.err))
+		if a, d.Memory, err = r.attempt(ctx, in, stored, d, w); a != nil {
+			summaries[w.key()], failures = w.Summary, errors.Join(failures, awsclient.Clean(a.err))
 			result, why := a.result()
 			if result == "" {
-				ending, g.delays[i] = outcome.Failed, retry.Delay{Hold: &why}
-			} else if g.history = g.history.With(g.request(w), result, why, p.Now); a.err != nil {
-				g.delays[i] = g.history.DelayAfter(g.request(w), p.Now)
+				ending, d.delays[i] = outcome.Failed, retry.Delay{Hold: &why}
+			} else if d.history = d.history.With(d.request(w), result, why, in.Now); a.err != nil {
+				d.delays[i] = d.history.DelayAfter(d.request(w), in.Now)
 			}
 			wrote = wrote || a.err == nil
 		}
@@ -72,31 +75,29 @@ func (r *reconciler[T, M]) send(ctx context.Context, p Pass[T], stored *store[T]
 			break
 		}
 	}
-	if kerrors.IsConflict(err) && len(sent.Changes) == 0 && stored.mirror == "" {
-		// Whoever was quicker may be another process, whose status must stand.
+	if kerrors.IsConflict(err) && len(summaries) == 0 {
+		// Nothing was sent, and the object is out of date. The next reconcile saves its status.
 		ending = outcome.Abandoned
 	}
-	sent.Outcome = g.outcome()
-	sent.Outcome.Ending, sent.Outcome.Fresh = ending, true
-	sent.Outcome.Wrote, sent.Outcome.Created = wrote, wrote && g.Creates
-	return sent, err
+	o := d.outcome()
+	o.Ending, o.Fresh, o.Wrote, o.Sent, o.SendError = ending, true, wrote, summaries, failures
+	return o, err
 }
 
-// attempt makes one write, between the saves of memory that it asks for. It returns no
-// attempt if the call was not made, and the memory that results.
-func (r *reconciler[T, M]) attempt(ctx context.Context, p Pass[T], stored *store[T], g gated[M], w write[M]) (*attempt, identity.Memory[M], error) {
-	a, memory := &attempt{}, g.Memory
-	if w.Announce != nil {
-		w.Announce(&memory)
+// attempt sends one write. It saves the write's intent before the call, if the write has one, and
+// the resulting memory after it. It returns that memory, and no attempt if the call was not made.
+func (r *reconciler[T, M]) attempt(ctx context.Context, in Input[T], stored *store[T], d Decision[M], w write[M]) (*attempt, identity.Memory[M], error) {
+	a, memory := &attempt{}, d.Memory
+	if w.RecordIntent != nil {
+		w.RecordIntent(&memory)
 		var err error
-		if a.announced, err = stored.announce(ctx, p.Object, memory); err != nil {
-			return nil, g.Memory, fmt.Errorf("cannot record the intent to send %s: %w", w.Operation, err)
+		if a.savedIntent, err = stored.recordIntent(ctx, in.Object, memory); err != nil {
+			return nil, d.Memory, fmt.Errorf("cannot record the intent to send %s: %w", w.Operation, err)
 		}
 	}
-
-	if !a.announced {
+	if !a.savedIntent {
 		if err := stored.fence(ctx); err != nil {
-			return nil, g.Memory, fmt.Errorf("cannot confirm the object before %s: %w", w.Operation, err)
+			return nil, d.Memory, fmt.Errorf("cannot confirm the object before %s: %w", w.Operation, err)
 		}
 	}
 
@@ -104,16 +105,16 @@ func (r *reconciler[T, M]) attempt(ctx context.Context, p Pass[T], stored *store
 	if a.err = w.Send(callCtx, &memory); a.err != nil && HoldFor(a.err) == nil {
 		return nil, memory, a.err
 	}
-	if g.Creates && a.err == nil && !g.Location.Given.Redundant {
-		meta.SetExternalName(p.Object, memory.Name)
+	if d.Creates && a.err == nil && !d.Location.Given.Redundant {
+		meta.SetExternalName(in.Object, memory.Name)
 	}
-	// The write is reported first, so that a failure to save cannot hide it.
-	r.logWrite(p.Object, g.Creates, w, a.err, requestID())
+	// The write is logged before the save, so that a failure to save cannot hide it.
+	r.logWrite(in.Object, d.Creates, w, a.err, requestID())
 
-	err := memory.Annotate(p.Object)
-	// After a create the runtime saves the annotations, with one of its own.
-	if err == nil && !g.Creates {
-		err = stored.forceMetadata(ctx, p.Object)
+	err := memory.Annotate(in.Object)
+	// After a create, the runtime calls forceMetadata, and adds an annotation of its own.
+	if err == nil && !d.Creates {
+		err = stored.forceMetadata(ctx, in.Object)
 	}
 	return a, memory, err
 }
@@ -136,5 +137,5 @@ func (r *reconciler[T, M]) logWrite(mg T, creates bool, w write[M], err error, r
 	} else if w.Deletes && meta.WasDeleted(mg) {
 		reason = eventDeleted
 	}
-	r.events.Event(mg, event.Normal(reason, w.Operation+": "+w.Summary))
+	r.Events.Event(mg, event.Normal(reason, w.Operation+": "+w.Summary))
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/tags"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/tags"
 )
 
 // ownTagPurpose marks a write of the provider's own tag alone.
@@ -68,8 +68,8 @@ func (e evaluation[T, M]) planTags(d Decision[M], mayWrite bool) Decision[M] {
 	return d
 }
 
-// tagsGoApart reports whether our tag and the user's need a call each. After a refusal they
-// do, so that a policy which forbids either does not block the other.
+// tagsGoApart reports whether the provider's tag and the user's tags are sent in separate calls. They
+// are after a refusal, so that an IAM policy which forbids one does not block the other.
 func (e evaluation[T, M]) tagsGoApart() bool {
 	users := e.history().Last(e.kind.SetTagsOperation)
 	own := e.history().Last(e.ownTagKey())
@@ -102,7 +102,7 @@ func (e evaluation[T, M]) setOwnTag(along map[string]string) write[M] {
 	return w
 }
 
-// claim replaces another owner's tag.
+// claim returns the write that replaces another owner's tag with this object's.
 func (e evaluation[T, M]) claim(at identity.Location) write[M] {
 	w := e.setOwnTag(nil)
 	w.Request = digest.Of(w.Request, at.OwnerTag())

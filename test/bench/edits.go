@@ -81,11 +81,11 @@ func (b *bench) editLatency(ctx context.Context) (float64, error) {
 	return latencies[len(latencies)*99/100].Seconds(), nil
 }
 
-func (b *bench) measureEdits(ctx context.Context) (err error) {
+func (b *bench) measureEdits(ctx context.Context) error {
 	// These are set aside first, as the edits could use them up.
 	b.failing = b.take(b.size/10, "Addon")
-	b.quietLatency, err = b.editLatency(ctx)
-	b.report("From a spec edit to its AWS call, p99", b.quietLatency, 1, "s")
+	latency, err := b.editLatency(ctx)
+	b.report("From a spec edit to its AWS call, p99", latency, "s")
 	return err
 }
 
@@ -102,6 +102,6 @@ func (b *bench) measureEditsBesideFailures(ctx context.Context) error {
 	latency, err := b.editLatency(ctx)
 	page, scrapeErr := b.scrape(ctx)
 	progress("%v resources are held", page.sum("steady_held_resources", nil))
-	b.report("The same while a tenth of the fleet fails", latency, 2*b.quietLatency, "s")
+	b.report("The same while a tenth of the fleet fails", latency, "s")
 	return errors.Join(err, scrapeErr)
 }

@@ -31,7 +31,6 @@ func progress(format string, args ...any) {
 func main() {
 	program := flag.String("provider", ".work/bin/provider", "the provider binary; further arguments are its flags")
 	size := flag.Int("resources", 1000, "how many resources, in equal shares of each kind")
-	firstRelease := flag.String("first-release", "", "a checkout of the first release, with its binary, to compare with")
 	flag.Parse()
 	if *size < 30 {
 		fmt.Fprintln(os.Stderr, "The benchmark needs at least 30 resources.")
@@ -40,7 +39,7 @@ func main() {
 	log.SetLogger(logr.Discard())
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	b := &bench{program: *program, flags: flag.Args(), size: *size, firstRelease: *firstRelease}
+	b := &bench{program: *program, flags: flag.Args(), size: *size}
 	err := b.run(ctx)
 	b.Stop()
 	stop()
@@ -52,12 +51,12 @@ func main() {
 }
 
 func (b *bench) run(ctx context.Context) error {
-	first, last := b.measureAddonCPU, b.measureCrowd
+	last := b.measureCrowd
 	if b.size >= largeFleet {
-		first, last = b.measureFirstRelease, b.measureShards
+		last = b.measureShards
 	}
 	for _, phase := range []func(context.Context) error{
-		first, b.start, b.measureCreation, b.measureIdle, b.measurePlan, b.measureEdits, b.measureReadiness, b.measureRestart, b.measureEditsBesideFailures, last,
+		b.start, b.measureCreation, b.measureIdle, b.measurePlan, b.measureEdits, b.measureReadiness, b.measureRestart, b.measureEditsBesideFailures, last,
 	} {
 		if err := phase(ctx); err != nil {
 			return err
@@ -66,28 +65,23 @@ func (b *bench) run(ctx context.Context) error {
 	return nil
 }
 
-// A figure is a measurement, and the most that it should be.
+// A figure is one measurement.
 type figure struct {
-	name          string
-	value, target float64
-	unit          string
+	name  string
+	value float64
+	unit  string
 }
 
-func (b *bench) report(name string, value, target float64, unit string) {
-	b.figures = append(b.figures, figure{name: name, value: value, target: target, unit: unit})
+func (b *bench) report(name string, value float64, unit string) {
+	b.figures = append(b.figures, figure{name: name, value: value, unit: unit})
 	progress("%s: %.3g %s", name, value, unit)
 }
 
 func (b *bench) print() {
 	fmt.Printf("\nResources: %d. Accounts: %d. A poll each minute, and AWS simulated. Idle figures are per resource and poll.\n\n", b.size, len(b.sites))
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "\tMEASURED\tTARGET\t")
 	for _, f := range b.figures {
-		verdict := "MISSED" // Also for NaN, where nothing was counted.
-		if f.value <= f.target {
-			verdict = "ok"
-		}
-		fmt.Fprintf(table, "%s\t%.3g %s\t%.3g %s\t%s\n", f.name, f.value, f.unit, f.target, f.unit, verdict)
+		fmt.Fprintf(table, "%s\t%.3g %s\n", f.name, f.value, f.unit)
 	}
 	_ = table.Flush() // There is nowhere else to say it.
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/binary"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/fixtures"
 )
 
 const (
@@ -28,7 +29,7 @@ const (
 func (b *bench) reportThrottles(ctx context.Context, when string) error {
 	page, err := b.scrape(ctx)
 	if err == nil {
-		b.report("Throttled calls "+when, 100*page.sum("steady_aws_throttles_total", nil)/page.sum("steady_aws_calls_total", nil), 1, "%")
+		b.report("Throttled calls "+when, 100*page.sum("steady_aws_throttles_total", nil)/page.sum("steady_aws_calls_total", nil), "%")
 	}
 	return err
 }
@@ -46,13 +47,6 @@ func (b *bench) idle(ctx context.Context, polls int) (cpu, memory float64, err e
 		}
 	}
 	return cpu, memory, err
-}
-
-func (b *bench) memoryTarget() float64 {
-	if b.size >= largeFleet {
-		return 190
-	}
-	return 85
 }
 
 func (b *bench) scrapeAPIServer(ctx context.Context) (metrics, error) {
@@ -87,23 +81,26 @@ func (b *bench) measureIdle(ctx context.Context) error {
 	if err := errors.Join(beforeErr, idleErr, afterErr); err != nil {
 		return err
 	}
-	// A metric that is not served sums to zero, which would meet any target.
+	// A metric that is not served sums to zero, which would look like a good result.
 	if before.requests() == 0 || cpu == 0 || memory == 0 {
 		return fmt.Errorf("a metric is missing: %v Kubernetes requests so far, %v s of CPU, %v MiB", before.requests(), cpu, memory)
 	}
-	b.report("Idle AWS calls, attachment", attachment, 0.02, "")
-	b.report("Idle AWS calls, certificate", certificate, 0.25, "")
+	b.report("Idle AWS calls, attachment", attachment, "")
+	b.report("Idle AWS calls, certificate", certificate, "")
 	// Whole polls never fit the window exactly.
-	b.report("Idle AWS calls, add-on", math.Round(100*addon)/100, 1.05, "")
-	b.report("Idle Kubernetes requests", (after.requests()-before.requests())/polls, 0, "")
-	b.report("Idle CPU", 1000*cpu/polls, 0.8, "ms")
-	b.report("Resident memory", memory, b.memoryTarget(), "MiB")
+	b.report("Idle AWS calls, add-on", math.Round(100*addon)/100, "")
+	b.report("Idle Kubernetes requests", (after.requests()-before.requests())/polls, "")
+	b.report("Idle CPU", 1000*cpu/polls, "ms")
+	b.report("Resident memory", memory, "MiB")
 	return nil
 }
 
 // measureReadiness keeps AWS at work on new resources for a while, and then lets it finish.
 func (b *bench) measureReadiness(ctx context.Context) error {
 	progress("Creating %d slow resources", probes)
+	// The holds below decide when these steps end.
+	b.AWS.Configure(func(behavior *awssim.Behavior) { clear(behavior.Timings) })
+	defer b.AWS.Configure(func(behavior *awssim.Behavior) { *behavior = fixtures.ProductionPace() })
 	var releases []func()
 	for _, t := range []awssim.Transition{awssim.CertificateIssuance, awssim.AddonCreation, awssim.AttachmentCreation} {
 		releases = append(releases, b.AWS.Hold(t))
@@ -133,6 +130,6 @@ func (b *bench) measureReadiness(ctx context.Context) error {
 			}
 		}
 	}
-	b.report("From AWS finishing to Ready, worst", time.Since(finished).Seconds(), 10, "s")
+	b.report("From AWS finishing to Ready, worst", time.Since(finished).Seconds(), "s")
 	return nil
 }

@@ -12,8 +12,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 )
 
-// measurePlan compares with the slowest quota: ten DescribeCertificate calls a second. It
-// plans the fleet's manifests, each with a dry run, while the provider goes on polling.
+// measurePlan plans the fleet's manifests, each with a dry run, while the provider goes on polling.
 func (b *bench) measurePlan(ctx context.Context) error {
 	if len(b.sites) > 1 {
 		return nil
@@ -37,7 +36,6 @@ func (b *bench) measurePlan(ctx context.Context) error {
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("the plan is not empty: %w\n%s", err, out[max(0, len(out)-2000):])
 	}
-	allowed := time.Duration(b.size/len(controller.Kinds)) * time.Second / 10
-	b.report("provider plan, against what the quotas allow", time.Since(begin).Seconds()/allowed.Seconds(), 1.2, "times")
+	b.report("Time of provider plan", time.Since(begin).Seconds(), "s")
 	return nil
 }

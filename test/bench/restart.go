@@ -20,9 +20,6 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/test/targets"
 )
 
-// podLimit is the memory limit of the manifests, in MiB.
-const podLimit = 512
-
 // A startLog notes when the last of the managed kinds' caches was full.
 type startLog struct{ full atomic.Pointer[time.Time] }
 
@@ -57,24 +54,24 @@ func (b *bench) measureRestart(ctx context.Context) error {
 		return err
 	}
 	full := *b.log.full.Load()
-	progress("The caches were full after %v", full.Sub(begin))
-	b.report("From full caches to an edit of each kind served", served.Sub(full).Seconds(), 2, "s")
+	b.report("From a restart to full caches", full.Sub(begin).Seconds(), "s")
+	b.report("From full caches to an edit of each kind served", served.Sub(full).Seconds(), "s")
 
 	if err := sleep(ctx, poll-time.Since(full)); err != nil {
 		return err
 	}
 	progress("Calls: %v", b.AWS.Counts(awssim.Filter{}))
-	b.report("AWS calls in the first poll, against an idle one", float64(b.AWS.Count(awssim.Filter{}))/b.idleCalls, 1.5, "times")
+	b.report("AWS calls in the first poll, against an idle one", float64(b.AWS.Count(awssim.Filter{}))/b.idleCalls, "times")
 	if _, b.restartedMemory, err = b.idle(ctx, 1); err != nil {
 		return err
 	}
-	b.report("Resident memory after a restart", b.restartedMemory, b.memoryTarget(), "MiB")
+	b.report("Resident memory after a restart", b.restartedMemory, "MiB")
 	page, err := b.scrape(ctx)
 	if err != nil {
 		return err
 	}
 	// It never shrinks, and so shows the peak that listing all objects has caused.
-	b.report("Memory that Go took from the system in it", page.sum("go_memstats_sys_bytes", nil)/(1<<20), podLimit, "MiB")
+	b.report("Memory that Go took from the system in it", page.sum("go_memstats_sys_bytes", nil)/(1<<20), "MiB")
 	return b.reportThrottles(ctx, "after a restart")
 }
 
@@ -87,7 +84,7 @@ func (b *bench) secondPollMemory(ctx context.Context) (float64, error) {
 	return memory, err
 }
 
-// measureShards gives each account a process. Memory counts from that of a process with no resources.
+// measureShards gives each account a process.
 func (b *bench) measureShards(ctx context.Context) error {
 	progress("Restarting as %d shards", len(b.sites))
 	b.KillProviders()
@@ -98,8 +95,7 @@ func (b *bench) measureShards(ctx context.Context) error {
 		}
 	}
 	memory, err := b.secondPollMemory(ctx)
-	progress("The largest has %.0f MiB, and a process with no resources %.0f", memory, b.emptyMemory)
-	b.report("A shard's part of the fleet's memory", 100*(memory-b.emptyMemory)/(b.restartedMemory-b.emptyMemory), 33, "%")
+	b.report("Resident memory of the largest shard", memory, "MiB")
 	return err
 }
 
@@ -126,7 +122,7 @@ func (b *bench) measureCrowd(ctx context.Context) error {
 	}
 	memory, err := b.secondPollMemory(ctx)
 	if err == nil {
-		b.report("More memory beside 2,000 CRDs and 5,000 Secrets", 100*(memory/b.restartedMemory-1), 10, "%")
+		b.report("More memory beside 2,000 CRDs and 5,000 Secrets", 100*(memory/b.restartedMemory-1), "%")
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,8 +31,6 @@ const (
 	namespace  = "default"
 	region     = "us-east-1"
 	shardLabel = "shard"
-	// transition is how long AWS takes over each step, such as showing a new resource.
-	transition = time.Second
 )
 
 // A bench is a sandbox with a fleet in it.
@@ -43,11 +40,6 @@ type bench struct {
 	program string
 	flags   []string
 	size    int
-	// firstRelease is a checkout of that, with its binary.
-	firstRelease string
-	// crds, if set, is the folder of another release's. only, if set, is the fleet's one kind.
-	crds, only string
-
 	log     startLog
 	sites   []fixtures.Site
 	fleet   []v1alpha1.Managed
@@ -56,17 +48,15 @@ type bench struct {
 	untouched, failing []int
 
 	// These are what later phases compare with. idleCalls are those of one poll.
-	formerCreation               creation
-	emptyMemory, restartedMemory float64
-	idleCalls, quietLatency      float64
+	restartedMemory, idleCalls float64
 }
 
 func (b *bench) start(ctx context.Context) error {
 	progress("Starting the control plane and the simulator")
-	if err := b.Start(ctx, awssim.Options{CountsOnly: true, Behavior: awssim.Behavior{Quotas: true, Duration: transition}}); err != nil {
+	if err := b.Start(ctx, awssim.Options{CountsOnly: true, Behavior: fixtures.ProductionPace()}); err != nil {
 		return err
 	}
-	if err := b.installKinds(); err != nil {
+	if err := sandbox.InstallKinds(b.Plane); err != nil {
 		return err
 	}
 
@@ -89,13 +79,6 @@ func (b *bench) start(ctx context.Context) error {
 	return b.restartProvider(ctx)
 }
 
-func (b *bench) installKinds() error {
-	if b.crds == "" {
-		return sandbox.InstallKinds(b.Plane)
-	}
-	return errors.Join(b.Plane.InstallCRDFiles(b.crds), b.Plane.InstallCRDs(targets.CRDs()...))
-}
-
 func accountID(account int) string { return fmt.Sprintf("%012d", account+1) }
 
 func configName(account int) string { return fmt.Sprint("account-", account) }
@@ -116,7 +99,7 @@ func (b *bench) member(n int) (v1alpha1.Managed, []client.Object) {
 	round := n / len(controller.Kinds)
 	account, name := round/2%len(b.sites), fmt.Sprint("r", n)
 	site := b.sites[account]
-	mg := site.New(cmp.Or(b.only, fixtures.KindInTurn(n)), name)
+	mg := site.NewResource(n, name)
 	mg.SetLabels(map[string]string{shardLabel: configName(account)})
 	mg.SetNamespace(namespace)
 	mg.SetProviderConfigReference(&xpv2.ProviderConfigReference{Kind: v1alpha1.ProviderConfigGroupVersionKind.Kind, Name: configName(account)})

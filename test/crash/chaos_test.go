@@ -105,7 +105,7 @@ func TestChaos(t *testing.T) {
 	}
 	t.Logf("to repeat: make chaos SEED=%d STEPS=%d", seed, *chaosSteps)
 
-	w := harness.New(t, harness.WithPoll(500*time.Millisecond), harness.WithSimulator(awssim.Options{Seed: seed}))
+	w := harness.New(t, harness.WithManager(), harness.WithPoll(500*time.Millisecond), harness.WithSimulator(awssim.Options{Seed: seed}))
 	c := &chaos{
 		World: w, site: fixtures.NewSite(w.AWS, awssim.Account, "us-east-1"), random: rand.New(rand.NewPCG(seed, 0)),
 		objects: make([]*object, chaosResources), triggers: map[string]int{},

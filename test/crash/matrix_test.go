@@ -53,7 +53,7 @@ type matrix struct {
 func newMatrix(t *testing.T) *matrix {
 	t.Helper()
 	// The binary runs on the real clock, so the steps of the preparation must not overtake that.
-	w := harness.New(t, harness.StartingAt(time.Now().Add(-3*time.Hour)), harness.WithPoll(500*time.Millisecond))
+	w := harness.New(t, harness.WithManager(), harness.StartingAt(time.Now().Add(-3*time.Hour)), harness.WithPoll(500*time.Millisecond))
 	harness.Apply(w, harness.CredentialsSecret(networkConfig, w.AWS.AddKey(fixtures.NetworkAccount, awssim.Credentials{})))
 	harness.Apply(w, w.ClusterConfig(w.Name(networkConfig), networkConfig))
 	return &matrix{World: w, t: t, thaw: make(chan struct{}), passed: map[*cell][]point{}, reached: sets.New[*cell]()}

@@ -174,7 +174,7 @@ type game struct {
 func newGame(t *testing.T, kind string, random *rand.Rand, sharded bool) *game {
 	t.Helper()
 	latency := awssim.Latency{Request: modelLatency, Answer: modelLatency}
-	options := []harness.Option{harness.WithSimulator(awssim.Options{Behavior: awssim.Behavior{Latency: latency}})}
+	options := []harness.Option{harness.WithManager(), harness.WithSimulator(awssim.Options{Behavior: awssim.Behavior{Latency: latency}})}
 	if sharded {
 		options = append(options, harness.WithShards(shards...))
 	}

@@ -68,7 +68,7 @@ func TestRolesGrantWhatIsNeededAndNoMore(t *testing.T) {
 
 		"cluster/standalone/rbac.yaml: ClusterRole " + name: {Rules: slices.Concat([]rbacv1.PolicyRule{
 			{APIGroups: fixtures.Groups(), Resources: []string{"*"}, Verbs: allButDelete},
-			{APIGroups: []string{""}, Resources: []string{"secrets"}, Verbs: allButDelete},
+			{APIGroups: []string{""}, Resources: []string{"secrets"}, Verbs: append(slices.Clone(allButDelete), "delete")},
 			{APIGroups: []string{""}, Resources: []string{"events"}, Verbs: []string{"create", "patch"}},
 		}, targets.Rules())},
 		"cluster/standalone/rbac.yaml: ClusterRoleBinding " + name: binding("ClusterRole", name, ""),

@@ -155,6 +155,7 @@ func TestMoveIsFinishedThoughItsFieldIsRemoved(t *testing.T) {
 
 func TestGatewayOwnersConfig(t *testing.T) {
 	s := newSpokeStory(t)
+	s.UseManager()
 	s.config.Merge("spec: {allowedNamespaces: [another]}")
 	s.applySpoke("associationRouteTableId: " + production)
 	s.expectHold(v1alpha1.ReasonConfigUnusable, "allowedNamespaces")
@@ -177,7 +178,7 @@ func TestGatewayOwnersConfig(t *testing.T) {
 func TestIdleSpokesShareTheirReads(t *testing.T) {
 	t.Parallel()
 	const spokes, polls = 40, 20
-	w := harness.New(t, harness.WithPoll(time.Second))
+	w := harness.New(t, harness.WithPoll(time.Minute))
 	site := fixtures.NewSite(w.AWS, awssim.Account, "us-east-1")
 	gateway := site.AddGateway(awssim.Gateway{NoDefaultAssociation: true, NoDefaultPropagation: true, RouteTables: []string{production, staging}})
 	for n := range spokes {
@@ -187,16 +188,14 @@ func TestIdleSpokesShareTheirReads(t *testing.T) {
 		harness.Apply(w, mg)
 	}
 	w.Settle()
-	w.Polls(4)
+	// A table's shared answer may be from before the last spoke joined, until it expires.
+	w.Run(11 * time.Minute)
 
 	w.AWS.ResetCalls()
-	began := time.Now()
-	w.Polls(polls)
-	// Shared reads go by the poll interval, however many passes a busy machine gets through.
-	intervals := time.Since(began).Seconds()
+	w.Run(polls * time.Minute)
 	perInterval := map[string]float64{}
 	for operation, count := range w.AWS.Counts(awssim.Filter{}) {
-		perInterval[operation] = float64(count) / intervals
+		perInterval[operation] = float64(count) / polls
 	}
 	const shared, tenth = 2, 0.1 + 1.0/(polls-1)
 	expectAtMost(t, map[string]float64{

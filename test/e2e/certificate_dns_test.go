@@ -123,7 +123,7 @@ func TestNamesThatCannotBeValidatedHoldUpNoOther(t *testing.T) {
 	c.edit("dnsValidation: {route53: {hostedZoneIds: [" + org.ID + ", " + served.ID + ", " + late.ID + "]}}")
 	c.ExpectAWSWrites(changeRecords, changeRecords)
 	c.expectRecords(c.aws, twin)
-	// What ACM has validated through another DNS host is not the provider's to mend.
+	// What ACM has validated through another DNS host is not the provider's to fix.
 	c.settle()
 	c.expectRoute53Idle()
 }
@@ -188,7 +188,7 @@ func TestMoveToDNSGetsItsRecords(t *testing.T) {
 }
 
 func TestDNSInAnotherAccount(t *testing.T) {
-	c := newCertificateStory(t)
+	c := newCertificateStory(t, harness.WithManager())
 	dns := c.AWS.In(dnsAccount, fixtures.CertificateRegion)
 	zone := dns.AddZone(awssim.Zone{Name: "example.org"})
 	c.Restrict(dnsAccount, c.KindsPolicy().Only("FindHostedZones", "ReadValidationRecords", "CreateValidationRecords"))

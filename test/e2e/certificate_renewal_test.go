@@ -73,6 +73,7 @@ func TestRenewalThatCannotBeServed(t *testing.T) {
 
 func TestRenewalIsDoneOnlyWithANewSerial(t *testing.T) {
 	c := issuedCertificate(t, noFlag, forProvider("renewal: {minInterval: 0s}"))
+	c.UseManager()
 	c.AWS.Configure(func(b *awssim.Behavior) { b.ACM.OldSummaryLingers = true })
 	c.export()
 	c.edit("renewal: {trigger: 1}")

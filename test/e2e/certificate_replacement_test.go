@@ -156,7 +156,7 @@ func TestRepeatedFailuresEndInAHold(t *testing.T) {
 	c.ExpectAWSWrites()
 	expectEqual(t, "the ARN", old, c.arn())
 
-	c.retry("mended")
+	c.retry("fixed")
 	c.settle(deleteCertificate, requestCertificate, deleteCertificate)
 	c.expectCertificates(c.arn())
 }
@@ -210,7 +210,7 @@ func TestFailedCertificateIsRequestedAgainOnRequest(t *testing.T) {
 	c.Step(day)
 	c.ExpectAWSWrites(requestCertificate, changeRecords)
 
-	c.retry("mended")
+	c.retry("fixed")
 	c.ExpectAWSWrites(requestCertificate, deleteCertificate)
 	c.settle()
 	c.expectCertificates(c.arn())

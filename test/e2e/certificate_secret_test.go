@@ -57,7 +57,7 @@ func (c *certificateStory) expectKeyHidden(secret *corev1.Secret) {
 }
 
 func TestImportFollowsTheSecret(t *testing.T) {
-	c := newCertificateStory(t)
+	c := newCertificateStory(t, harness.WithManager())
 	c.AWS.Configure(func(b *awssim.Behavior) { b.ACM.RespellChain = true })
 	c.apply(importFrom)
 	c.expectHold(acmv1alpha1.ReasonImportUnusable, "Secret tls does not exist")

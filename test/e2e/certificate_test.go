@@ -322,6 +322,7 @@ func TestCertificateInUseOutlivesItsUsers(t *testing.T) {
 func TestCertificateWarnsOnceOfItsEnd(t *testing.T) {
 	const metric = "steady_certificate_expiry_timestamp_seconds"
 	c := issuedCertificate(t)
+	c.UseManager()
 	expiry := float64(c.inAWS().NotAfter.Unix())
 	c.expectFalse(acmv1alpha1.TypeAutoRenewable, acmv1alpha1.ReasonNotEligible, "exported")
 	c.Eventually(func() error { return equal(metric, expiry, c.Metric(metric, "name=poc", "auto_renewable=false")) })

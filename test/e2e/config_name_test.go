@@ -32,7 +32,7 @@ func waitForUsers(config *harness.Object[resource.ProviderConfig], want int64) {
 
 func TestConfigMayHaveALongName(t *testing.T) {
 	t.Parallel()
-	w := kindWorld{exampleWorld(t), managedKinds[0], t}
+	w := kindWorld{exampleWorld(t, harness.WithManager()), managedKinds[0], t}
 	start := strings.Repeat("long.", 48)
 	first, second := namedConfigs(w.World, w.Name(start+"a")), namedConfigs(w.World, w.Name(start+"b"))
 	for kind := range first {

@@ -60,7 +60,7 @@ func TestConfigSaysWhetherItWorksBeforeItIsUsed(t *testing.T) {
 
 func TestConfigFollowsItsSecretWithoutAPoll(t *testing.T) {
 	t.Parallel()
-	w := harness.New(t, harness.WithPoll(365*day))
+	w := harness.New(t, harness.WithManager(), harness.WithPoll(365*day))
 	w.Config.WaitFor(xpv2.TypeReady, corev1.ConditionTrue, xpv2.ReasonAvailable)
 	w.Secret.Delete()
 	w.Config.WaitFor(xpv2.TypeReady, corev1.ConditionFalse, v1alpha1.ReasonConfigUnusable)

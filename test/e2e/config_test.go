@@ -29,7 +29,7 @@ func forEachConfigKind(t *testing.T, story func(t *testing.T, w configWorld)) {
 	for _, kind := range []string{"ClusterProviderConfig", "ProviderConfig"} {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
-			w := configWorld{kindWorld: kindWorld{World: exampleWorld(t), managedKind: managedKinds[0], t: t}}
+			w := configWorld{kindWorld: kindWorld{World: exampleWorld(t, harness.WithManager()), managedKind: managedKinds[0], t: t}}
 			w.key = w.AWS.AddKey(awssim.Account, awssim.Credentials{})
 			harness.Apply(w.World, harness.CredentialsSecret("team", w.key))
 
@@ -158,17 +158,32 @@ func (w configWorld) usageOf(mg client.Object) (*v1alpha1.ProviderConfigUsage, e
 	return usage, w.Client.Get(w.t.Context(), client.ObjectKey{Namespace: w.Namespace, Name: string(mg.GetUID())}, usage)
 }
 
-// A restore strips owners, and Crossplane does not let the provider delete a usage.
-func TestRestoredUsageGetsItsOwnerBack(t *testing.T) {
+// A restore drops a usage's owner reference. The API server of these tests forbids the provider to
+// put it back, as OpenShift's does.
+func TestRestoredUsageCountsWhileItsResourceExists(t *testing.T) {
 	forEachConfigKind(t, func(t *testing.T, w configWorld) {
-		mg := w.created(w.use).Get()
-		usage, err := w.usageOf(mg)
+		mg := w.created(w.use)
+		usage, err := w.usageOf(mg.Get())
 		must(t, err)
 		must(t, w.Client.Patch(t.Context(), usage, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"ownerReferences":null}}`))))
+
+		// The backup also has the usage of the object's old UID.
+		stale := usage.DeepCopy()
+		stale.ObjectMeta = metav1.ObjectMeta{Namespace: usage.Namespace, Name: "uid-before-the-restore", Labels: usage.Labels, Finalizers: usage.Finalizers}
+		must(t, w.Client.Create(t.Context(), stale))
 		w.Eventually(func() error {
-			usage, err := w.usageOf(mg)
-			return errors.Join(err, equal("controlled by its resource", true, metav1.IsControlledBy(usage, mg)))
+			err := w.Client.Get(t.Context(), client.ObjectKeyFromObject(stale), stale)
+			return errors.Join(err, equal("the stale usage's labels and finalizers", 0, len(stale.Labels)+len(stale.Finalizers)))
 		})
+		w.expectUsers(1)
+
+		w.config.Delete()
+		w.ExpectSilence()
+		expectEqual(t, "whether the config in use exists", true, w.config.Exists())
+		mg.Delete()
+		mg.WaitGone()
+		w.ExpectAWSWrites(w.remove)
+		w.config.WaitGone()
 	})
 }
 

@@ -120,6 +120,8 @@ func TestPinnedAddonsShareHourlyReads(t *testing.T) {
 func TestRestartReadsNoResourceByItself(t *testing.T) {
 	const each = 10
 	w, _ := fleetOf(t, each, func(fixtures.Site, v1alpha1.Managed) {})
+	w.UseManager()
+	w.ExpectSilence()
 	w.StopProvider()
 	w.Reconfigure(harness.WithPoll(100 * 365 * day))
 	writes, logged := len(w.Writes()), len(w.Logs())
@@ -162,19 +164,22 @@ func TestRequestsFromApplyToReady(t *testing.T) {
 		finish := w.AWS.Hold(w.creation)
 		mg := w.apply("metadata: {annotations: {" + meta.AnnotationKeyPollInterval + ": " + yearly + "}}")
 		arrived()
-		before := []string{"create", "patch status", "patch"}
-		expectEqual(t, "the usage, the mirror, and the intent with the finalizer", before, requests(mg))
+		before := []string{"create", "patch", "patch status", "patch"}
+		expectEqual(t, "the usage, the finalizer, the mirror and the intent", before, requests(mg))
 		expectEqual(t, "finalizers", 1, len(mg.Get().GetFinalizers()))
 
 		answer()
 		mg.WaitFor(xpv2.TypeSynced, corev1.ConditionTrue, "")
 		expectEqual(t, "the gate's record", v1alpha1.WriteAccepted, retry.History(mg.Get().GetManagedStatus().Writes).Last(w.create).Result)
+		mg.Wait(func(live v1alpha1.Managed) error {
+			return equal("whether status shows the resource", true, live.GetObservedID() != "")
+		})
 		finish()
 		mg.WaitFor(xpv2.TypeReady, corev1.ConditionTrue, "")
 		mg.WaitForEvent("CreatedExternalResource")
-		expectEqual(t, "those, the name, and status twice", append(before, "patch", "patch status", "patch status"), requests(mg))
+		expectEqual(t, "those, the name, and status three times", append(before, "patch", "patch status", "patch status", "patch status"), requests(mg))
 		events := slices.DeleteFunc(w.Writes(), func(r harness.Request) bool { return r.Resource != "events" })
-		expectEqual(t, "events, which make it seven", 1, len(events))
+		expectEqual(t, "events, which make it nine", 1, len(events))
 		w.ExpectAWSWrites(w.create)
 	})
 }
@@ -260,6 +265,7 @@ func TestReadsAreNotSharedAcrossCredentials(t *testing.T) {
 
 func TestOthersSecretsAreNotCached(t *testing.T) {
 	c := issuedCertificate(t, "spec: {writeConnectionSecretToRef: {name: connection}}")
+	c.UseManager()
 	c.edit("exportTo: {secretName: tls}")
 	c.settle("ExportCertificate")
 
@@ -273,7 +279,7 @@ func TestOthersSecretsAreNotCached(t *testing.T) {
 }
 
 func TestPollsAreQuickOnlyWhileAWSIsBusy(t *testing.T) {
-	waiting := newAttachmentStory(t)
+	waiting := newAttachmentStory(t, harness.WithManager())
 	rarely := "metadata: {annotations: {" + meta.AnnotationKeyPollInterval + ": " + yearly + "}}"
 	waiting.apply(rarely, waiting.shareGateway())
 	waiting.expectFalse(xpv2.TypeReady, ec2v1alpha1.ReasonPendingAcceptance)

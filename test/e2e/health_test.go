@@ -159,7 +159,7 @@ func TestCreateThatKeepsFailingSaysSoSteadily(t *testing.T) {
 
 func TestFailingObjectsHoldUpNoEdit(t *testing.T) {
 	t.Parallel()
-	w := harness.New(t, harness.WithOptions(func(o *controller.Options) { o.MaxReconcileRate = 1 }))
+	w := harness.New(t, harness.WithManager(), harness.WithOptions(func(o *controller.Options) { o.MaxReconcileRate = 1 }))
 	site := fixtures.NewSite(w.AWS, awssim.Account, "us-east-1")
 	healthy := harness.Apply(w, site.NewAddon("healthy"))
 	healthy.Settle()
@@ -192,6 +192,7 @@ func TestFailingObjectsHoldUpNoEdit(t *testing.T) {
 
 func TestReadyFollowsTheMainRead(t *testing.T) {
 	c := issuedCertificate(t, noFlag)
+	c.UseManager()
 	fault := c.fail("ListTagsForCertificate", awssim.ServerError(), 0)
 	must(t, c.aws.RevokeCertificate(c.arn()))
 	c.expectFalse(xpv2.TypeReady, acmv1alpha1.ReasonRevoked)

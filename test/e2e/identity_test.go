@@ -279,7 +279,7 @@ func TestUninstallLeavesAWSAlone(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/install.md")
 	must(t, err)
 	script := regexp.MustCompile("(?s)## Uninstall.*?```sh\n(.*?)```").FindSubmatch(manual)[1]
-	_, err = w.ControlPlane.Shell(t.Context(), string(script))
+	_, err = w.Shell(string(script))
 	must(t, err)
 	for _, mg := range objects {
 		mg.WaitGone()

@@ -27,7 +27,7 @@ type laggingWorld struct {
 func newLaggingWorld(t *testing.T, kind managedKind, ofShards bool, o ...harness.Option) laggingWorld {
 	t.Helper()
 	t.Parallel()
-	w := laggingWorld{kindWorld{exampleWorld(t, append(o, harness.WithoutProvider())...), kind, t}, &sync.RWMutex{}}
+	w := laggingWorld{kindWorld{exampleWorld(t, append(o, harness.WithManager(), harness.WithoutProvider())...), kind, t}, &sync.RWMutex{}}
 	w.Intercept(func(r harness.Request, send func() (*http.Response, error)) (*http.Response, error) {
 		answer, err := send()
 		if err == nil && r.Verb == "watch" && r.Resource == strings.ToLower(kind.name)+"s" && answer.Request.URL.Query().Has("labelSelector") == ofShards {

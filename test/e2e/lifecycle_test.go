@@ -258,5 +258,5 @@ func TestPollIntervalAndReconcileRequest(t *testing.T) {
 		w.ExpectAWSWrites(w.tag)
 		mg.Annotate(meta.AnnotationKeyPollInterval, "")
 		mg.Settle()
-	})
+	}, harness.WithManager())
 }

@@ -16,8 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/manifest"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/migrate"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/manifest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/migrate"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
 )
 

@@ -28,7 +28,7 @@ func TestMigrationChangesNothingButOurTag(t *testing.T) {
 	t.Parallel()
 	for _, peer := range []string{"upjet", "upjet-namespaced", "community"} {
 		t.Run(peer, func(t *testing.T) {
-			manifests, err := os.ReadFile("../../pkg/migrate/testdata/" + peer + ".yaml")
+			manifests, err := os.ReadFile("../../pkg/cli/migrate/testdata/" + peer + ".yaml")
 			must(t, err)
 			forEachKind(t, func(t *testing.T, w kindWorld) {
 				documents := strings.Split(string(manifests), "---\n")
@@ -60,7 +60,7 @@ func TestMigrationChangesNothingButOurTag(t *testing.T) {
 
 func TestMigrateCommand(t *testing.T) {
 	t.Parallel()
-	const file = "../../pkg/migrate/testdata/upjet.yaml"
+	const file = "../../pkg/cli/migrate/testdata/upjet.yaml"
 	stdout, stderr, err := runMigrate(t, "", file)
 	must(t, err)
 	expectEqual(t, "documents", 3, strings.Count(stdout, "---\n"))

@@ -93,7 +93,7 @@ func TestExpiredCredentialsAreRenewed(t *testing.T) {
 
 func TestRegionThatHangsHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
-	w := harness.New(t, harness.WithPoll(time.Second), harness.WithOptions(func(o *controller.Options) { o.MaxReconcileRate = 10 }))
+	w := harness.New(t, harness.WithManager(), harness.WithPoll(time.Second), harness.WithOptions(func(o *controller.Options) { o.MaxReconcileRate = 10 }))
 	broken, working := fixtures.NewSite(w.AWS, awssim.Account, "eu-west-1"), fixtures.NewSite(w.AWS, awssim.Account, "eu-west-2")
 	fault := w.AWS.Inject(awssim.Fault{Filter: awssim.Filter{Region: broken.Name, Service: awssim.EKS}, Effect: awssim.Hang()})
 

@@ -68,7 +68,7 @@ func TestAnotherClusterKeepsItsResource(t *testing.T) {
 
 		mg.Reapply()
 		_, command, _ := strings.Cut(mg.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, v1alpha1.ReasonManagedElsewhere).Message, "run: ")
-		_, err := w.ControlPlane.Shell(t.Context(), command)
+		_, err := w.Shell(command)
 		must(t, err)
 		w.ExpectAWSWrites(w.tag, w.tag)
 		w.expectTags(mg, map[string]string{"team": "b", "foreign": "theirs"})

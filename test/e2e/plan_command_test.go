@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/preview"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/plan"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
@@ -67,9 +67,9 @@ func TestPlanCommand(t *testing.T) {
 	expectMentions(t, stdout, want+"Admission was not checked")
 
 	stdout, _, code = reader.command(edited, "-f", "-", "--delete", "-o", "json")
-	var report preview.Report
+	var report plan.Report
 	must(t, json.Unmarshal([]byte(stdout), &report))
-	expectEqual(t, "the plan of a deletion", []any{preview.EffectDelete, 2}, []any{report.Resources[0].Writes[0].Effect, code})
+	expectEqual(t, "the plan of a deletion", []any{plan.EffectDelete, 2}, []any{report.Resources[0].Writes[0].Effect, code})
 
 	for cause, args := range map[string][]string{
 		"there is no object": {"-f", "-"},
@@ -99,8 +99,8 @@ func TestPlanOfWhatMigratePrints(t *testing.T) {
 
 	ours, _, err := runMigrate(t, theirs)
 	must(t, err)
-	expectResult(t, p.one(ours, preview.Request{}), preview.ResultUnchanged, "AWS differs in addonVersion")
+	expectResult(t, p.one(ours, plan.Request{}), plan.ResultUnchanged, "AWS differs in addonVersion")
 	ours, _, err = runMigrate(t, theirs, "--manage")
 	must(t, err)
-	expectEqual(t, "the writes", []string{"TagResource", "UpdateAddon"}, operationsOf(p.one(ours, preview.Request{})))
+	expectEqual(t, "the writes", []string{"TagResource", "UpdateAddon"}, operationsOf(p.one(ours, plan.Request{})))
 }

@@ -9,13 +9,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/preview"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/plan"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/fixtures"
 )
 
-func expectResult(t *testing.T, got preview.Resource, want preview.Result, mentions ...string) {
+func expectResult(t *testing.T, got plan.Resource, want plan.Result, mentions ...string) {
 	t.Helper()
 	expectEqual(t, fmt.Sprintf("the result of %+v", got), want, got.Result)
 	expectMentions(t, fmt.Sprint(got), mentions...)
@@ -29,44 +29,46 @@ func awaitAccount(config *harness.Object[*v1alpha1.ClusterProviderConfig], accou
 
 func TestPlanRefusesAnotherAccount(t *testing.T) {
 	a := activeAddon(t)
+	a.UseManager()
 	awaitAccount(a.Config, awssim.Account)
 	p := newPlanner(t, a.World, "reader")
 	p.key = a.AWS.AddKey(fixtures.NetworkAccount, awssim.Credentials{})
-	expectResult(t, p.one(manifestFor(t, a.World, a.example, "metadata: {name: new}"), preview.Request{}), preview.ResultError, awssim.Account, fixtures.NetworkAccount)
+	expectResult(t, p.one(manifestFor(t, a.World, a.example, "metadata: {name: new}"), plan.Request{}), plan.ResultError, awssim.Account, fixtures.NetworkAccount)
 
 	// With no word from the config, the binding tells.
 	a.StopProvider()
 	must(t, a.Client.Status().Patch(t.Context(), a.Config.Get(), client.RawPatch("application/merge-patch+json", []byte(`{"status":{"account":null}}`))))
-	expectResult(t, p.one("", preview.Request{}), preview.ResultError, awssim.Account, fixtures.NetworkAccount)
+	expectResult(t, p.one("", plan.Request{}), plan.ResultError, awssim.Account, fixtures.NetworkAccount)
 	expectEqual(t, "calls to EKS", 0, a.AWS.Count(awssim.Filter{Service: awssim.EKS, Account: fixtures.NetworkAccount}))
 }
 
 func TestPlanSaysWhatNeedsASecondConfig(t *testing.T) {
 	s := newSpokeStory(t)
+	s.UseManager()
 	s.applySpoke("associationRouteTableId: " + production)
 	s.mg.Settle()
 	awaitAccount(s.config, fixtures.NetworkAccount)
 	p := newPlanner(t, s.World, "reader")
-	expectResult(t, p.one("", preview.Request{}), preview.ResultNotPlanned, s.config.Name())
-	expectResult(t, p.one("", preview.Request{Delete: true}), preview.ResultChange, deleteAttachment)
+	expectResult(t, p.one("", plan.Request{}), plan.ResultNotPlanned, s.config.Name())
+	expectResult(t, p.one("", plan.Request{Delete: true}), plan.ResultChange, deleteAttachment)
 
 	// A dry run would have it as a warning.
 	s.mg.Merge("spec: {managementPolicies: [Observe]}")
-	expectResult(t, p.one("", preview.Request{}), preview.ResultNotPlanned, s.config.Name())
+	expectResult(t, p.one("", plan.Request{}), plan.ResultNotPlanned, s.config.Name())
 }
 
 func TestPlanSaysWhatItCannotRead(t *testing.T) {
 	s := selectedAttachment(t)
 	p := newPlanner(t, s.World, "reader")
-	expectResult(t, p.one(manifestFor(t, s.World, "certificate/private.yaml", forProvider("exportTo: {secretName: tls}")), preview.Request{}), preview.ResultNotPlanned, "Secret tls")
+	expectResult(t, p.one(manifestFor(t, s.World, "certificate/private.yaml", forProvider("exportTo: {secretName: tls}")), plan.Request{}), plan.ResultNotPlanned, "Secret tls")
 
 	blind := p
 	blind.cluster = s.User("blind", mayRead[len(mayRead)-1])
-	expectResult(t, blind.one("", preview.Request{}), preview.ResultNotPlanned, "subnetIdSelector")
+	expectResult(t, blind.one("", plan.Request{}), plan.ResultNotPlanned, "subnetIdSelector")
 
 	s.StopProvider()
 	denial := s.fail("DescribeTransitGatewayVpcAttachments", awssim.Deny(), 0)
-	expectResult(t, p.one("", preview.Request{}), preview.ResultError, "ec2:DescribeTransitGatewayVpcAttachments")
+	expectResult(t, p.one("", plan.Request{}), plan.ResultError, "ec2:DescribeTransitGatewayVpcAttachments")
 	denial.Remove()
 }
 
@@ -82,7 +84,7 @@ func TestPlanPrintsNoConfigurationValue(t *testing.T) {
 		"configurationValues: 'password: hunter2'":                        "configurationValues.password",
 	} {
 		for _, name := range []string{"vpc-cni", "new"} {
-			text := p.run(manifestFor(t, a.World, a.example, forProvider(fields), "metadata: {name: "+name+"}"), preview.Request{}).Text(false)
+			text := p.run(manifestFor(t, a.World, a.example, forProvider(fields), "metadata: {name: "+name+"}"), plan.Request{}).Text(false)
 			if strings.Contains(text, "hunter2") || name != "new" && !strings.Contains(text, mention) {
 				t.Errorf("%s: want %q and no value, got:\n%s", fields, mention, text)
 			}
@@ -109,13 +111,13 @@ func TestPlanMatchesRenderedResources(t *testing.T) {
 	}, "---\n")
 	for _, p := range []planner{newPlanner(t, a.World, "author", mayDryRun), newPlanner(t, a.World, "reader")} {
 		got := map[string]string{}
-		for _, r := range p.run(rendered, preview.Request{}).Resources {
+		for _, r := range p.run(rendered, plan.Request{}).Resources {
 			got[r.ExternalName] = strings.Join(operationsOf(r), " ") + r.Error
 		}
 		expectEqual(t, "the writes", map[string]string{"dev:vpc-cni": "UpdateAddon", "dev:coredns": "DeleteAddon", "": "CreateAddon"}, got)
 
 		const composite = "{apiVersion: example.org/v1, kind: Platform, metadata: {name: dev}"
-		changes := []int{p.run(composite+"}", preview.Request{}).Summary.Change, p.run(composite+", status: {conditions: []}}", preview.Request{}).Summary.Change}
+		changes := []int{p.run(composite+"}", plan.Request{}).Summary.Change, p.run(composite+", status: {conditions: []}}", plan.Request{}).Summary.Change}
 		expectEqual(t, "the deletions for a composite from git, and for one rendered with nothing", []int{0, 2}, changes)
 	}
 }
@@ -124,7 +126,7 @@ func TestPlanSeesRemovalsHoweverTheObjectWasApplied(t *testing.T) {
 	t.Parallel()
 	for _, verb := range []string{"create", "apply"} {
 		t.Run(verb, func(t *testing.T) {
-			a := newAddonStory(t)
+			a := newAddonStory(t, harness.WithManager())
 			kubectl := func(text string, args ...string) {
 				t.Helper()
 				_, err := a.ControlPlane.Kubectl(t.Context(), strings.NewReader(text), append(args, "--namespace="+a.Namespace, "--filename=-")...)
@@ -135,7 +137,7 @@ func TestPlanSeesRemovalsHoweverTheObjectWasApplied(t *testing.T) {
 				"apply", "--server-side", "--field-manager=hotfix")
 			a.Settle()
 			for _, p := range []planner{newPlanner(t, a.World, "author", mayDryRun), newPlanner(t, a.World, "reader")} {
-				expectResult(t, p.one(manifestFor(t, a.World, a.example), preview.Request{}), preview.ResultChange, "no longer in the spec: old")
+				expectResult(t, p.one(manifestFor(t, a.World, a.example), plan.Request{}), plan.ResultChange, "no longer in the spec: old")
 			}
 			kubectl(manifestFor(t, a.World, a.example), "delete", "--wait=false")
 			a.StepUntil(func() error { return equal("objects", 0, len(a.Managed())) })
@@ -150,7 +152,7 @@ func TestPlanDoesNotPassOverAnEditedConfig(t *testing.T) {
 	code := func() int {
 		text, err := json.Marshal(config)
 		must(t, err)
-		return p.run(string(text), preview.Request{}).ExitCode()
+		return p.run(string(text), plan.Request{}).ExitCode()
 	}
 	expectEqual(t, "the exit code", 0, code())
 	config.Spec.DefaultTags = v1alpha1.Tags{"team": "a"}

@@ -16,9 +16,8 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/manifest"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/preview"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/manifest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/plan"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/fixtures"
@@ -52,22 +51,21 @@ func manifestFor(t *testing.T, w *harness.World, name string, patches ...string)
 	return w.Merged(example(t, name), append([]string{config}, patches...)...)
 }
 
-func (p planner) run(text string, r preview.Request) preview.Report {
+func (p planner) run(text string, r plan.Request) plan.Report {
 	p.t.Helper()
-	scheme, err := controller.NewScheme()
-	must(p.t, err)
+	var err error
 	r.Manifests, err = manifest.Read(manifest.Input{Name: "manifest", Text: []byte(text)})
 	must(p.t, err)
 	r.Namespace = p.w.Namespace
-	report, err := preview.Run(p.t.Context(), preview.Options{
-		Cluster: p.cluster, Scheme: scheme, Kinds: controller.PreviewKinds(), Clock: p.w.Clock, Progress: func(int, int) {},
+	report, err := plan.Run(p.t.Context(), plan.Options{
+		Cluster: p.cluster, Clock: p.w.Clock, Progress: func(int, int) {},
 		AWS: aws.Config{BaseEndpoint: new(p.w.AWS.URL()), Credentials: credentials.NewStaticCredentialsProvider(p.key.AccessKeyID, p.key.SecretAccessKey, "")},
 	}, r)
 	must(p.t, err)
 	return report
 }
 
-func (p planner) one(text string, r preview.Request) preview.Resource {
+func (p planner) one(text string, r plan.Request) plan.Resource {
 	p.t.Helper()
 	report := p.run(text, r)
 	if len(report.Resources) != 1 {
@@ -76,7 +74,7 @@ func (p planner) one(text string, r preview.Request) preview.Resource {
 	return report.Resources[0]
 }
 
-func operationsOf(r preview.Resource) []string {
+func operationsOf(r plan.Resource) []string {
 	var operations []string
 	for _, w := range r.Writes {
 		operations = append(operations, w.Operation)
@@ -103,13 +101,13 @@ func newPlanStory(t *testing.T, w *harness.World, example string, patches ...str
 }
 
 // plan checks that a local merge gives the same plan as a dry run.
-func (s *planStory) plan(r preview.Request) preview.Resource {
+func (s *planStory) plan(r plan.Request) plan.Resource {
 	s.t.Helper()
 	checked, local := s.author.one(s.text, r), s.reader.one(s.text, r)
 	expectEqual(s.t, "whose admission was not checked", []bool{false, !r.Delete}, []bool{checked.AdmissionUnchecked, local.AdmissionUnchecked})
 	// The config may get its account between the two.
-	for _, r := range []*preview.Resource{&checked, &local} {
-		r.Warnings = slices.DeleteFunc(r.Warnings, func(w preview.Finding) bool { return w.Reason == string(v1alpha1.ReasonAccountUnchecked) })
+	for _, r := range []*plan.Resource{&checked, &local} {
+		r.Warnings = slices.DeleteFunc(r.Warnings, func(w plan.Finding) bool { return w.Reason == string(v1alpha1.ReasonAccountUnchecked) })
 	}
 	local.AdmissionUnchecked = false
 	expectEqual(s.t, "the plan from a local merge", checked, local)
@@ -117,10 +115,10 @@ func (s *planStory) plan(r preview.Request) preview.Resource {
 }
 
 // edit takes the result that the plan is to have, so that no story passes by planning nothing.
-func (s *planStory) edit(want preview.Result, patches ...string) {
+func (s *planStory) edit(want plan.Result, patches ...string) {
 	s.t.Helper()
 	s.text = s.w.Merged(s.text, patches...)
-	planned := s.plan(preview.Request{})
+	planned := s.plan(plan.Request{})
 	if planned.Result != want {
 		s.t.Fatalf("%v: want the result %s, got %+v", patches, want, planned)
 	}
@@ -141,12 +139,12 @@ func (s *planStory) edit(want preview.Result, patches ...string) {
 
 func (s *planStory) change(fields string) {
 	s.t.Helper()
-	s.edit(preview.ResultChange, forProvider(fields))
+	s.edit(plan.ResultChange, forProvider(fields))
 }
 
 func (s *planStory) delete() {
 	s.t.Helper()
-	s.expectWrites(s.plan(preview.Request{Delete: true}), func() {
+	s.expectWrites(s.plan(plan.Request{Delete: true}), func() {
 		s.mg.Delete()
 		s.mg.WaitGone()
 	})
@@ -161,7 +159,7 @@ func idle(mg v1alpha1.Managed) error {
 }
 
 // expectWrites allows further writes if, and only if, the plan says that they follow.
-func (s *planStory) expectWrites(planned preview.Resource, act func()) {
+func (s *planStory) expectWrites(planned plan.Resource, act func()) {
 	s.t.Helper()
 	s.w.AWS.ResetCalls()
 	act()
@@ -184,29 +182,29 @@ func (s *planStory) expectWrites(planned preview.Resource, act func()) {
 func TestPlanForeseesAnAddon(t *testing.T) {
 	t.Parallel()
 	s := newPlanStory(t, exampleWorld(t), "addon/vpc-cni.yaml", forProvider("addonVersion: v1.18.6-eksbuild.1, tags: {old: x}"))
-	s.edit(preview.ResultChange)
-	s.edit(preview.ResultUnchanged, forProvider(`configurationValues: "env: {POD_SECURITY_GROUP_ENFORCING_MODE: standard, ENABLE_POD_ENI: 'true'}"`))
+	s.edit(plan.ResultChange)
+	s.edit(plan.ResultUnchanged, forProvider(`configurationValues: "env: {POD_SECURITY_GROUP_ENFORCING_MODE: standard, ENABLE_POD_ENI: 'true'}"`))
 	s.change("configurationValues: null, configuration: {env: {WARM_IP_TARGET: '2'}}, tags: {old: null, new: x}")
 	s.change("addonVersion: latest")
 	s.change("podIdentityAssociation: [{serviceAccount: aws-node, roleArn: " + cniRole + "}]")
 	s.change("podIdentityAssociation: []")
-	s.edit(preview.ResultHeld, forProvider("configuration: null, configurationValues: '[]'"))
-	s.edit(preview.ResultUnchanged, forProvider("configurationValues: '{}'"), "spec: {managementPolicies: [Observe]}")
-	s.edit(preview.ResultChange, "spec: {managementPolicies: null}")
-	s.edit(preview.ResultHeld, "metadata: {annotations: {crossplane.io/external-name: 'dev:coredns'}}")
-	s.edit(preview.ResultUnchanged, "metadata: {annotations: {crossplane.io/external-name: 'dev:vpc-cni'}}")
+	s.edit(plan.ResultHeld, forProvider("configuration: null, configurationValues: '[]'"))
+	s.edit(plan.ResultUnchanged, forProvider("configurationValues: '{}'"), "spec: {managementPolicies: [Observe]}")
+	s.edit(plan.ResultChange, "spec: {managementPolicies: null}")
+	s.edit(plan.ResultHeld, "metadata: {annotations: {crossplane.io/external-name: 'dev:coredns'}}")
+	s.edit(plan.ResultUnchanged, "metadata: {annotations: {crossplane.io/external-name: 'dev:vpc-cni'}}")
 	s.delete()
 }
 
 func TestPlanForeseesAPrivateCertificate(t *testing.T) {
 	t.Parallel()
 	s := newPlanStory(t, exampleWorld(t), "certificate/private.yaml", noFlag)
-	s.edit(preview.ResultChange)
+	s.edit(plan.ResultChange)
 	s.change("exportTo: {secretName: tls}")
 	s.change("renewCertificate: true")
-	s.edit(preview.ResultUnchanged)
+	s.edit(plan.ResultUnchanged)
 	s.change("replacementPolicy: CreateBeforeDelete, subjectAlternativeNames: [www.example.org]")
-	s.edit(preview.ResultUnchanged, "spec: {managementPolicies: [Observe, Create, Update]}")
+	s.edit(plan.ResultUnchanged, "spec: {managementPolicies: [Observe, Create, Update]}")
 	s.delete()
 }
 
@@ -215,7 +213,7 @@ func TestPlanForeseesAPublicCertificate(t *testing.T) {
 	w := exampleWorld(t)
 	w.AWS.Region(fixtures.CertificateRegion).AddZone(awssim.Zone{Name: "example.org"})
 	s := newPlanStory(t, w, "certificate/private.yaml", noFlag, public)
-	s.edit(preview.ResultChange)
+	s.edit(plan.ResultChange)
 	s.change("dnsValidation: {route53: {}}")
 	s.change("replacementPolicy: CreateBeforeDelete, domainName: shop.example.org")
 	s.delete()
@@ -227,9 +225,9 @@ func TestPlanForeseesAnAttachment(t *testing.T) {
 	must(t, a.aws.EditGateway(fixtures.Gateway, func(g *awssim.Gateway) { g.RouteTables = []string{red, blue} }))
 	a.label("green", "a2")
 	s := newPlanStory(t, a.World, "attachment/ids.yaml", forProvider("subnetIds: null, vpcId: null, vpcIdSelector: {matchLabels: {role: spoke}}, "+selects("blue")))
-	s.edit(preview.ResultChange)
+	s.edit(plan.ResultChange)
 	s.change("dnsSupport: disable")
-	s.edit(preview.ResultHeld, forProvider("subnetCount: 3"))
+	s.edit(plan.ResultHeld, forProvider("subnetCount: 3"))
 	// This one is sent only once it has stood for 10 seconds.
 	s.change("subnetCount: null, " + selects("green"))
 	s.change("associationRouteTableId: " + red + ", propagationRouteTableIds: [" + red + "]")
@@ -242,14 +240,14 @@ func TestPlanForeseesAnAttachment(t *testing.T) {
 func TestPlanForeseesAnAdoption(t *testing.T) {
 	forEachKind(t, func(t *testing.T, w kindWorld) {
 		s := newPlanStory(t, w.World, w.example, externalNamePatch(w.existing()), "spec: {managementPolicies: [Observe]}")
-		s.edit(preview.ResultUnchanged)
-		s.edit(preview.ResultChange, "spec: {managementPolicies: null}")
+		s.edit(plan.ResultUnchanged)
+		s.edit(plan.ResultChange, "spec: {managementPolicies: null}")
 
 		first := s.mg
-		s.edit(preview.ResultHeld, "metadata: {name: second}")
+		s.edit(plan.ResultHeld, "metadata: {name: second}")
 		s.delete()
 		s.text, s.mg = w.Merged(s.text, "metadata: {name: "+first.Name()+"}"), first
-		s.edit(preview.ResultUnchanged)
+		s.edit(plan.ResultUnchanged)
 	})
 }
 
@@ -261,6 +259,6 @@ func TestPlanKnowsThatARefusedRenewalIsNotSentAgain(t *testing.T) {
 	c.edit("renewCertificate: true")
 	c.expectHold(v1alpha1.ReasonAWSRefused)
 
-	planned := newPlanner(t, c.World, "reader", mayReadKeys).one("", preview.Request{})
+	planned := newPlanner(t, c.World, "reader", mayReadKeys).one("", plan.Request{})
 	expectEqual(t, "the result and the writes", []string{"held"}, append(operationsOf(planned), string(planned.Result)))
 }

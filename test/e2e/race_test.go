@@ -13,28 +13,32 @@ import (
 
 // editJustBefore runs edit while the provider's next patch of a resource is on its way.
 // That is as late as an edit can come and still keep a call from AWS.
-func (s *story[T]) editJustBefore(resource string, begin, edit func()) {
+func (s *story[T]) editJustBefore(resource string, nth int64, begin, edit func()) {
 	s.t.Helper()
+	s.UseManager()
 	var patches atomic.Int64
 	edited := make(chan struct{})
 	defer close(edited)
 	s.Intercept(func(r harness.Request, send func() (*http.Response, error)) (*http.Response, error) {
-		if r.Verb == "patch" && r.Resource == resource && patches.Add(1) == 1 {
+		if r.Verb == "patch" && r.Resource == resource && patches.Add(1) == nth {
 			<-edited
 		}
 		return send()
 	})
 	begin()
-	s.Eventually(func() error { return equal("patches", 1, patches.Load()) })
+	s.Eventually(func() error { return equal("patches", nth, patches.Load()) })
 	edit()
 }
 
 func TestEditJustBeforeACreateCounts(t *testing.T) {
 	t.Parallel()
-	for patch, resource := range map[string]string{"Mirror": "certificates/status", "Intent": "certificates"} {
+	for patch, at := range map[string]struct {
+		resource string
+		nth      int64
+	}{"Finalizer": {"certificates", 1}, "Mirror": {"certificates/status", 1}, "Intent": {"certificates", 2}} {
 		t.Run(patch, func(t *testing.T) {
 			c := newCertificateStory(t)
-			c.editJustBefore(resource, func() { c.apply() }, func() { c.edit("domainName: other.example.org") })
+			c.editJustBefore(at.resource, at.nth, func() { c.apply() }, func() { c.edit("domainName: other.example.org") })
 			c.ExpectAWSWrites("RequestCertificate") // At once: no pending create is left to wait out.
 			expectEqual(t, "the domain", "other.example.org", c.settle().Status.AtProvider.DomainName)
 		})
@@ -44,7 +48,7 @@ func TestEditJustBeforeACreateCounts(t *testing.T) {
 func TestRevertJustBeforeARenewalCounts(t *testing.T) {
 	c := issuedCertificate(t, noFlag)
 	c.export()
-	c.editJustBefore("certificates", func() { c.edit("renewCertificate: true") }, func() { c.edit("renewCertificate: false") })
+	c.editJustBefore("certificates", 1, func() { c.edit("renewCertificate: true") }, func() { c.edit("renewCertificate: false") })
 	c.expectWaiting(acmv1alpha1.ReasonNotRequested)
 	for _, e := range c.mg.Events() {
 		expectEqual(t, "the type of "+e.Reason, corev1.EventTypeNormal, e.Type)

@@ -33,7 +33,7 @@ func takeOverNamespace(t *testing.T, w *harness.World) {
 	manual, err := os.ReadFile("../../docs/ownership.md")
 	must(t, err)
 	script := regexp.MustCompile("(?s)```sh\n(namespace=platform\n.*?)```").FindSubmatch(manual)[1]
-	_, err = w.ControlPlane.Shell(t.Context(), strings.Replace(string(script), "platform", w.Namespace, 1))
+	_, err = w.Shell(strings.Replace(string(script), "platform", w.Namespace, 1))
 	must(t, err)
 }
 

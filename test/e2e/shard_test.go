@@ -25,6 +25,7 @@ func inShard(name string) string { return "metadata: {labels: {shard: " + name +
 
 // holdAnswer lets AWS apply the next call to an operation, and keeps its answer back until release.
 func holdAnswer(w *harness.World, operation string) (arrived, release func()) {
+	w.UseManager()
 	var held atomic.Bool
 	released := make(chan struct{})
 	w.AWS.AddHook(awssim.Hook{After: func(call awssim.Call) awssim.Verdict {

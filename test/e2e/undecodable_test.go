@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -18,7 +17,7 @@ import (
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	xpkg "github.com/provider-aws-steady/provider-aws-steady/package"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/salvage"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/kube/salvage"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
 )
 
@@ -153,33 +152,11 @@ func TestUndecodableObjectStopsNoOther(t *testing.T) {
 	w.ExpectAWSWrites(certificates.remove, certificates.untag, addons.remove)
 }
 
-func TestUndecodableConfigStopsOnlyItsUsers(t *testing.T) {
+func TestUndecodableStatusOfAConfigStopsNobody(t *testing.T) {
 	t.Parallel()
 	w := kindWorld{laxWorld(t), managedKinds[0], t}
-	other := w.created()
 	for kind, config := range namedConfigs(w.World, w.Name("team")) {
-		lower := strings.ToLower(kind)
-		user := w.created("metadata: {name: "+lower+"}", useConfig(kind, config.Name()))
-
-		// Without this field, the config would allow any account.
-		const field = "spec.allowedAccountIds"
-		underLaxCRD(t, w.World, "aws.steady.crossplane.io_"+lower+"s.yaml", config, field, "[444455556666]")
-		w.RestartProvider()
-		expectMentions(t, config.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, v1alpha1.ReasonInvalidSpec).Message, field)
-		user.Merge(forProvider("tags: {team: b}"))
-		expectMentions(t, user.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, v1alpha1.ReasonConfigUnusable).Message, kind, field)
-		other.Merge(forProvider("tags: {team: " + lower + "}"))
-		other.Settle()
-		w.ExpectAWSWrites(w.tag)
-
-		config.Patch(setField(field, "null"))
-		user.Settle()
-		w.ExpectAWSWrites(w.tag)
-		config.Wait(func(c resource.ProviderConfig) error {
-			return equal("Synced", corev1.ConditionUnknown, c.GetCondition(xpv2.TypeSynced).Status)
-		})
-
-		// Status is the provider's own, so it is mended, and stops nobody.
+		w.created("metadata: {name: "+strings.ToLower(kind)+"}", useConfig(kind, config.Name()))
 		must(t, w.Client.Status().Patch(t.Context(), config.Get(), client.RawPatch(types.MergePatchType, []byte(setField("status.users", "7.000000000000001")))))
 		waitForUsers(config, 1)
 	}

@@ -21,15 +21,15 @@ import (
 // The ways in which a pass over a Ready resource gives a reason. The kinds' tables show
 // which of them their plans take.
 func hold(reason xpv2.ConditionReason) outcome.Outcome {
-	return outcome.Outcome{Holds: []outcome.Hold{{Reason: reason, Message: "why"}}}
+	return outcome.Outcome{Verdict: outcome.Verdict{Holds: []outcome.Hold{{Reason: reason, Message: "why"}}}}
 }
 
 func wait(reason xpv2.ConditionReason) outcome.Outcome {
-	return outcome.Outcome{Holds: []outcome.Hold{{Reason: reason, Message: "why", Waiting: true}}}
+	return outcome.Outcome{Verdict: outcome.Verdict{Holds: []outcome.Hold{{Reason: reason, Message: "why", Waiting: true}}}}
 }
 
 func notReady(reason xpv2.ConditionReason) outcome.Outcome {
-	return outcome.Outcome{Conditions: []xpv2.Condition{outcome.False(xpv2.TypeReady, reason, "why")}}
+	return outcome.Outcome{Verdict: outcome.Verdict{Conditions: []xpv2.Condition{outcome.False(xpv2.TypeReady, reason, "why")}}}
 }
 
 func dead(reason xpv2.ConditionReason) outcome.Outcome {
@@ -39,10 +39,10 @@ func dead(reason xpv2.ConditionReason) outcome.Outcome {
 }
 
 func aside(reason xpv2.ConditionReason) outcome.Outcome {
-	return outcome.Outcome{
+	return outcome.Outcome{Planned: true, Verdict: outcome.Verdict{
+		Warnings:   []v1alpha1.Warning{{Reason: reason, Message: "why"}},
 		Conditions: []xpv2.Condition{outcome.False("Renewed", reason, "why")},
-		Findings:   &outcome.Findings{Warnings: []v1alpha1.Warning{{Reason: reason, Message: "why"}}},
-	}
+	}}
 }
 
 func busy(reason xpv2.ConditionReason) outcome.Outcome {
@@ -101,7 +101,7 @@ func TestEachReason(t *testing.T) {
 	for _, tc := range cases {
 		for reason := range strings.FieldsSeq(tc.reasons) {
 			mg := readyObject()
-			mg.Status.ManagedStatus = *tc.how(xpv2.ConditionReason(reason)).Report(mg.GetManagedStatus(), mg.Generation, time.Now()).Status
+			mg.Status.ManagedStatus = *tc.how(xpv2.ConditionReason(reason)).Status(mg.GetManagedStatus(), mg.Generation, time.Now())
 			expect(t, reason, mg, tc.want)
 		}
 	}
@@ -113,7 +113,7 @@ func TestEditThatTheProviderHasNotSeen(t *testing.T) {
 
 func TestPausedBeforeItExists(t *testing.T) {
 	mg := &eksv1alpha1.Addon{ObjectMeta: metav1.ObjectMeta{Generation: 1}}
-	mg.Status.ManagedStatus = *stopped(xpv2.ReasonReconcilePaused).Report(mg.GetManagedStatus(), 1, time.Now()).Status
+	mg.Status.ManagedStatus = *stopped(xpv2.ReasonReconcilePaused).Status(mg.GetManagedStatus(), 1, time.Now())
 	expect(t, "a pause", mg, Health{kstatus.InProgressStatus, "Suspended"})
 }
 

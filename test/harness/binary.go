@@ -31,6 +31,7 @@ func (w *World) StartBinary(flags ...string) *binary.Provider {
 // StartBinaryAt is StartBinary for another build of the provider.
 func (w *World) StartBinaryAt(path string, flags ...string) *binary.Provider {
 	w.t.Helper()
+	w.withManager = true
 	env := []string{"POD_NAMESPACE=" + w.Namespace}
 	for name, value := range w.env {
 		env = append(env, name+"="+value)

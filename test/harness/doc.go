@@ -1,4 +1,4 @@
-// Package harness runs the real controllers against a real API server and the AWS
+// Package harness runs the real provider against a real API server and the AWS
 // simulator, so that a test reads like a user's story:
 //
 //	func TestMain(m *testing.M) { harness.Main(m) }
@@ -30,12 +30,21 @@
 // A provider sees a cluster-scoped or foreign object only if its own world applied
 // it, so labels never collide. Cluster-scoped names do: make them with World.Name.
 //
+// # With and without a manager
+//
+// By default no manager runs. The harness calls the provider's Reconcile itself, one call at
+// a time, whenever the test waits. Decisions, the scheduler, the rate limits and AWS all use the
+// world's fake clock, so nothing waits for real time. See Object.Reconcile and World.Run.
+//
+// Give WithManager to a story that needs watches, the controllers of configs, or two things at
+// once, such as an edit while AWS is slow to answer. Polls then come every 100 ms of real time. A
+// world also changes to a manager when the test applies another provider's object.
+//
 // # Time
 //
-// AWS and the provider share a frozen clock, while polls come every 100 ms of real
-// time. Wait, WaitFor, Eventually, Polls and ExpectAWSWrites leave the clock alone:
-// use them to show that something happens at once, or not yet. Step moves it.
-// Settle, WaitGone and StepUntil move it for as long as it takes.
+// Wait, WaitFor, Eventually, Polls and ExpectAWSWrites move the clock by microseconds at most: use
+// them to show that something happens at once, or not yet. Step moves it further. Settle,
+// WaitGone and StepUntil move it for as long as it takes.
 //
 // # IAM
 //

@@ -32,7 +32,7 @@ const (
 	groupTargetReaders = "target-readers"
 )
 
-const minParallel = 6
+const minParallel = 8
 
 // A cluster is the control plane that the worlds of a test package share.
 type cluster struct {

@@ -81,6 +81,10 @@ func (w *World) place(u *unstructured.Unstructured) error {
 	if namespaced && u.GetNamespace() == "" {
 		u.SetNamespace(w.Namespace)
 	}
+	if group := u.GroupVersionKind().Group; strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io") && !strings.HasSuffix(group, ourGroups) {
+		// The provider follows other providers' objects by watches, at their own pace.
+		w.UseManager()
+	}
 	if !namespaced || !w.Client.Scheme().Recognizes(u.GroupVersionKind()) {
 		if err := unstructured.SetNestedField(u.Object, w.Namespace, "metadata", "labels", labelWorld); err != nil {
 			return err

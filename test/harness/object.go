@@ -33,6 +33,9 @@ type Object[T client.Object] struct {
 // Name returns the object's name.
 func (o *Object[T]) Name() string { return o.manifest.GetName() }
 
+// Kind returns the object's kind.
+func (o *Object[T]) Kind() string { return o.manifest.GetKind() }
+
 // Get returns the object as the API server has it now.
 func (o *Object[T]) Get() T {
 	o.w.t.Helper()

@@ -27,7 +27,7 @@ func (w *World) Events() []corev1.Event {
 	list := &corev1.EventList{}
 	w.must(w.Client.List(w.ctx, list, client.InNamespace(w.Namespace)))
 	slices.SortFunc(list.Items, func(a, b corev1.Event) int { return cmp.Compare(versionOf(&a), versionOf(&b)) })
-	return list.Items
+	return append(w.events.all(), list.Items...)
 }
 
 // A Sample is one series of a metric.
@@ -128,5 +128,12 @@ func (b *logBuffer) String() string {
 
 // Kubectl runs kubectl as an administrator in the world's namespace, and returns its output.
 func (w *World) Kubectl(args ...string) (string, error) {
+	defer w.snapshot.forget()
 	return w.ControlPlane.Kubectl(w.ctx, nil, append([]string{"--namespace=" + w.Namespace}, args...)...)
+}
+
+// Shell runs a script that calls kubectl as an administrator, and returns its output.
+func (w *World) Shell(script string) (string, error) {
+	defer w.snapshot.forget()
+	return w.ControlPlane.Shell(w.ctx, script)
 }

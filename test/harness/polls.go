@@ -17,7 +17,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/fixtures"
 )
 
-// pollInterval is the in-process provider's. It passes on the real clock.
+// pollInterval is that of an in-process provider under a manager. It passes on the real clock.
 const pollInterval = 100 * time.Millisecond
 
 // Polls waits until each managed resource has been through n further whole
@@ -26,12 +26,17 @@ const pollInterval = 100 * time.Millisecond
 // poll-interval annotation.
 func (w *World) Polls(n int) {
 	w.t.Helper()
-	switch {
-	case len(w.polled()) == 0:
+	if d := w.driver(); d != nil {
+		// An object that was edited is reconciled at once, and again at each of its polls.
+		w.Run(time.Duration(n+1) * d.poll)
+		return
+	}
+	switch polled := w.polled(); {
+	case len(polled) == 0:
 		// Nothing can be counted, so give a provider that wrongly polls the time to.
 		time.Sleep(time.Duration(n) * pollInterval)
 	case w.providers != nil:
-		w.pollsInProcess(n)
+		w.pollsInProcess(polled, n)
 	case w.hasProvider():
 		w.pollsOfBinaries(n)
 	default:
@@ -41,19 +46,22 @@ func (w *World) Polls(n int) {
 
 // pollsInProcess waits for n+1 beginnings, since the last proves that the one
 // before it has ended.
-func (w *World) pollsInProcess(n int) {
+func (w *World) pollsInProcess(polled []v1alpha1.Managed, n int) {
 	w.t.Helper()
-	polled := w.polled()
 	for _, p := range w.providers {
 		p.polls.reset(polled)
 	}
+	behind := func(mg v1alpha1.Managed) bool {
+		return slices.ContainsFunc(w.providers, func(p *inProcess) bool { return p.has(mg) && p.polls.below(mg, n+1) })
+	}
+	listAt := time.Now().Add(time.Duration(n+2) * pollInterval)
 	w.Eventually(func() error {
-		// Each round lists the resources anew, since one may have gone meanwhile.
-		time.Sleep(pollInterval)
-		for _, mg := range w.polled() {
-			if slices.ContainsFunc(w.providers, func(p *inProcess) bool { return p.has(mg) && p.polls.below(mg, n+1) }) {
-				return fmt.Errorf("%s has not been polled %d more times", describe(mg), n)
-			}
+		if time.Now().After(listAt) {
+			// A resource that is this late may have gone, or have been paused.
+			polled, listAt = w.polled(), time.Now().Add(2*pollInterval)
+		}
+		if i := slices.IndexFunc(polled, behind); i >= 0 {
+			return fmt.Errorf("%s has not been polled %d more times", describe(polled[i]), n)
 		}
 		return nil
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller"
@@ -21,11 +22,13 @@ type inProcess struct {
 	shard   labels.Selector
 	metrics *prometheus.Registry
 	polls   *pollCounter
-	cancel  context.CancelFunc
-	done    chan error
+	// driver is nil if the provider runs under a manager.
+	driver *driver
+	cancel context.CancelFunc
+	done   chan error
 }
 
-// StartProvider starts the real controllers in this process, with empty caches
+// StartProvider starts the provider in this process, with empty caches
 // and metrics, once for each shard. New does so, unless it is given WithoutProvider.
 func (w *World) StartProvider() {
 	w.t.Helper()
@@ -62,12 +65,11 @@ func (w *World) startShard(shard labels.Selector) {
 		c, err := newClient(config, o)
 		return countingClient{Client: c, polls: p.polls}, err
 	}
-	mgr, err := controller.NewManager(w.providerConfig(), mo)
-	w.must(err)
 
 	o := controller.Options{
 		Log:              logging.NewLogrLogger(log),
 		Clock:            w.Clock,
+		Timers:           clock.RealClock{},
 		Metrics:          p.metrics,
 		Poll:             pollInterval,
 		MaxReconcileRate: 100,
@@ -75,15 +77,32 @@ func (w *World) startShard(shard labels.Selector) {
 		Version:          "test",
 		Getenv:           func(name string) string { return env[name] },
 	}
+	if !w.withManager {
+		o.Timers, o.Poll = hurriedClock{w.Clock}, directPoll
+	}
 	for _, change := range w.options {
 		change(&o)
 	}
-	w.must(controller.Setup(mgr, o))
 
 	var ctx context.Context
 	ctx, p.cancel = context.WithCancel(w.ctx)
-	go func() { p.done <- mgr.Start(ctx) }()
+	if w.withManager {
+		mgr, err := controller.NewManager(w.providerConfig(), mo)
+		w.must(err)
+		w.must(controller.Setup(mgr, o))
+		go func() { p.done <- mgr.Start(ctx) }()
+	} else {
+		w.startDriver(ctx, p, mo, o)
+	}
 	w.providers = append(w.providers, p)
+}
+
+// UseManager is WithManager from here on. It restarts a provider that runs without one.
+func (w *World) UseManager() {
+	w.t.Helper()
+	if w.withManager = true; w.driver() != nil {
+		w.RestartProvider()
+	}
 }
 
 // has reports whether a resource is the provider's to reconcile.

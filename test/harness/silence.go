@@ -74,7 +74,9 @@ func (w *World) comeToRest() {
 	for range restRounds {
 		before := len(w.Writes())
 		w.Polls(2)
-		w.Eventually(w.caughtUp)
+		if w.driver() == nil {
+			w.Eventually(w.caughtUp)
+		}
 		if len(w.Writes()) == before {
 			return
 		}
@@ -93,7 +95,9 @@ func (w *World) caughtUp() error {
 	))
 	users := map[xpv2.ProviderConfigReference]int64{}
 	for _, usage := range usages.Items {
-		users[usage.ProviderConfigReference]++
+		if usage.Labels[xpv2.LabelKeyProviderName] != "" {
+			users[usage.ProviderConfigReference]++
+		}
 	}
 	var errs []error
 	check := func(config v1alpha1.Config) {

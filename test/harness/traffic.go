@@ -1,12 +1,15 @@
 package harness
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const (
@@ -35,6 +38,15 @@ type Request struct {
 // IsWrite reports whether the request asks for a change.
 func (r Request) IsWrite() bool {
 	return r.Verb != "get" && r.Verb != "list" && r.Verb != "watch"
+}
+
+// objectName also finds the name in the body of a create, if that is JSON.
+func (r Request) objectName() string {
+	var created metav1.PartialObjectMetadata
+	if r.Name == "" && json.Unmarshal([]byte(r.Body), &created) == nil {
+		return created.Name
+	}
+	return r.Name
 }
 
 func (r Request) String() string {
@@ -75,6 +87,8 @@ func breaksSilence(r Request) bool { return r.IsWrite() && r.Resource != "leases
 type traffic struct {
 	world      string
 	unconfined bool
+	// written, if set, is called after each write.
+	written func(Request)
 
 	mu          sync.Mutex
 	requests    []Request
@@ -97,10 +111,10 @@ func (t *traffic) wrap(next http.RoundTripper) http.RoundTripper {
 			r.Body, req = string(body), req.Clone(req.Context())
 			req.Body = io.NopCloser(strings.NewReader(r.Body))
 		}
-		t.mu.Lock()
-		t.requests = append(t.requests, r)
-		interceptor := t.interceptor
-		t.mu.Unlock()
+		interceptor := t.record(r)
+		if r.IsWrite() && t.written != nil {
+			defer t.written(r)
+		}
 		if breaksSilence(r) {
 			t.addWriting(1)
 			defer t.addWriting(-1)
@@ -111,6 +125,14 @@ func (t *traffic) wrap(next http.RoundTripper) http.RoundTripper {
 		}
 		return send()
 	})
+}
+
+// record notes a request, and returns the interceptor that it is to pass through.
+func (t *traffic) record(r Request) Interceptor {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.requests = append(t.requests, r)
+	return t.interceptor
 }
 
 func (t *traffic) addWriting(n int) {

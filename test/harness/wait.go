@@ -21,6 +21,10 @@ const (
 	// lookInterval is the pause between two looks at what is awaited.
 	lookInterval = 40 * time.Millisecond
 
+	// eagerLooks is how many looks need no pause when the harness calls Reconcile itself, since
+	// nearly all that a test can wait for is then the effect of a reconcile.
+	eagerLooks = 200
+
 	// settleStep is how far StepUntil moves the clock at a time.
 	settleStep = 15 * time.Second
 )
@@ -29,10 +33,16 @@ const (
 // error if it never does. An unexpected denial fails it at once. The clock stays where it is.
 func (w *World) Eventually(check func() error) {
 	w.t.Helper()
-	for deadline := time.Now().Add(*patience); ; time.Sleep(lookInterval) {
+	for looks, deadline := 1, time.Now().Add(*patience); ; looks++ {
 		err := check()
 		if err == nil {
 			return
+		}
+		if w.driver() != nil {
+			w.Run(w.driver().poll)
+		}
+		if w.driver() == nil || looks > eagerLooks {
+			time.Sleep(lookInterval)
 		}
 		w.must(w.unexpectedDenials())
 		if time.Now().After(deadline) {

@@ -63,6 +63,9 @@ type World struct {
 	cluster *cluster
 	traffic *traffic
 	logs    *logBuffer
+	// snapshot and events serve a provider that runs without a manager.
+	snapshot *snapshot
+	events   eventLog
 
 	providers []*inProcess
 	proxies   []*httptest.Server
@@ -84,6 +87,7 @@ type settings struct {
 	options         []func(*controller.Options)
 	simulator       awssim.Options
 	start           time.Time
+	withManager     bool
 	withoutProvider bool
 	ownControlPlane bool
 	unconfined      bool
@@ -92,12 +96,18 @@ type settings struct {
 // An Option changes how New makes a world.
 type Option func(*settings)
 
+// WithManager runs the provider as production does: under a manager, with watches, work queues
+// and the controllers of configs. Without it, the harness calls Reconcile itself.
+func WithManager() Option { return func(s *settings) { s.withManager = true } }
+
 // WithoutProvider leaves starting the provider to StartProvider or StartBinary.
 func WithoutProvider() Option { return func(s *settings) { s.withoutProvider = true } }
 
 // WithoutTargetAccess forbids the provider to read other providers' kinds, until
 // GrantTargetAccess.
-func WithoutTargetAccess() Option { return func(s *settings) { s.groups = []string{groupProviders} } }
+func WithoutTargetAccess() Option {
+	return func(s *settings) { s.groups, s.withManager = []string{groupProviders}, true }
+}
 
 // WithOptions changes the options of the in-process provider.
 func WithOptions(change func(*controller.Options)) Option {
@@ -105,12 +115,14 @@ func WithOptions(change func(*controller.Options)) Option {
 }
 
 // WithShards runs one in-process provider for each label selector.
-func WithShards(selectors ...string) Option { return func(s *settings) { s.shards = selectors } }
+func WithShards(selectors ...string) Option {
+	return func(s *settings) { s.shards, s.withManager = selectors, true }
+}
 
 // WithSimulator sets the simulator's options. If Now is unset, it is the world's clock.
 func WithSimulator(o awssim.Options) Option { return func(s *settings) { s.simulator = o } }
 
-// WithPoll gives the in-process provider a longer poll interval, for a world with many resources.
+// WithPoll gives the in-process provider another poll interval.
 func WithPoll(interval time.Duration) Option {
 	return WithOptions(func(o *controller.Options) { o.Poll = interval })
 }
@@ -124,12 +136,14 @@ func WithDefaultConfig() Option { return func(s *settings) { s.configName = defa
 
 // OwnControlPlane gives the world a control plane that it may stop, restart or
 // remove CRDs from. That costs several seconds.
-func OwnControlPlane() Option { return func(s *settings) { s.ownControlPlane = true } }
+func OwnControlPlane() Option {
+	return func(s *settings) { s.ownControlPlane, s.withManager = true, true }
+}
 
 // SeeingAllNamespaces is OwnControlPlane with a provider that is not confined to the world's
 // namespace. Make objects in other namespaces with World.Client.
 func SeeingAllNamespaces() Option {
-	return func(s *settings) { s.ownControlPlane, s.unconfined = true, true }
+	return func(s *settings) { s.ownControlPlane, s.withManager, s.unconfined = true, true, true }
 }
 
 // New makes a world with a running provider. When the test ends, the world checks
@@ -149,7 +163,8 @@ func New(t testing.TB, options ...Option) *World {
 	for _, option := range options {
 		option(&w.settings)
 	}
-	w.traffic.unconfined = w.unconfined
+	w.snapshot, w.events.traffic = newSnapshot(w), w.traffic
+	w.traffic.unconfined, w.traffic.written = w.unconfined, w.snapshot.written
 	w.Clock = clocktesting.NewFakeClock(w.start.Truncate(time.Second))
 	w.startSandbox()
 
@@ -190,6 +205,11 @@ func (w *World) startSandbox() {
 		w.cluster, err = newCluster(w.ctx, w.ControlPlane)
 		w.must(err)
 	}
+	// The world has a client of its own, so that the snapshot learns of the test's writes.
+	config := w.ControlPlane.Config()
+	config.Wrap((&traffic{unconfined: true, written: w.snapshot.written}).wrap)
+	w.Client, err = client.New(config, client.Options{Scheme: w.Client.Scheme(), Mapper: w.Client.RESTMapper()})
+	w.must(err)
 	w.AWS.AddHook(awssim.Hook{Before: w.awsWrites.record})
 	w.applyPolicies()
 	// This also keeps a config that names no endpoint from reaching the real AWS.

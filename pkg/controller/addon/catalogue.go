@@ -11,10 +11,10 @@ import (
 	"k8s.io/utils/clock"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon/schema"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/expiring"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/schema"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 	// sharedSchemaTTL ends before the session that has read a schema asks again.
 	sharedSchemaTTL = catalogueTTL - time.Minute
 
-	// adviceTimeout keeps a read that only advises from using up a pass's time.
+	// adviceTimeout keeps a read that only advises from using up a reconcile's time.
 	adviceTimeout = 5 * time.Second
 	// adviceRetry is how soon it is repeated if AWS has neither answered nor refused.
 	adviceRetry = 10 * time.Minute
@@ -107,12 +107,12 @@ func (c *catalogue) readSchema(ctx context.Context, client *eks.Client, addon, v
 	// A compiled schema is large, and many versions have the same.
 	text := aws.ToString(out.ConfigurationSchema)
 	return expiring.Get(c.cache, digest.Of("compiled schema", text), adviceKept, func() (*schema.Schema, error) {
-		compiled, _ := schema.Compile(text) // Some of AWS's own do not compile, and asking again will not mend that.
+		compiled, _ := schema.Compile(text) // Some of AWS's own do not compile, and asking again will not fix that.
 		return compiled, nil
 	})
 }
 
-// An advice is the last answer to a read that no pass depends on.
+// An advice is the last answer to a read that no reconcile depends on.
 type advice[V any] struct {
 	mu    sync.Mutex
 	value V

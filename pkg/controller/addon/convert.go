@@ -11,7 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/document"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon/document"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 )

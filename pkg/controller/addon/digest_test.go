@@ -3,7 +3,7 @@ package addon
 import "testing"
 
 // TestStoredDigests pins what releases have stored in memory and in status.writes.
-// The values never change: if one differs, mend the code.
+// The values never change: if one differs, fix the code.
 func TestStoredDigests(t *testing.T) {
 	plain := plan(settled().want, nil, memory{}, start).next
 

@@ -1,7 +1,6 @@
 package addon
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -12,7 +11,8 @@ import (
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/document"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon/document"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon/schema"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
@@ -20,7 +20,7 @@ import (
 
 // external gathers what plan needs, and binds its decisions to EKS's calls.
 type external struct {
-	pass
+	reconcileInput
 
 	catalogue *catalogue
 }
@@ -31,12 +31,6 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 		return lifecycle.Plan[memory]{}, err
 	}
 	d := plan(want, have, m.Kind, e.Now)
-	if want.document != nil && d.configures != "" {
-		d.findSchemaViolations(want, e.catalogue.schema(ctx, e.AWS, cmp.Or(e.name().addon, want.AddonName), d.configures))
-	}
-	if want.document != nil && d.step != "" {
-		d.findEarlyConfiguration(want, have, e.catalogue.schema(ctx, e.AWS, have.AddonName, d.step))
-	}
 	e.Object.Status.Versions = d.versions
 
 	p := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory}
@@ -81,6 +75,12 @@ func (e *external) gather(ctx context.Context, m identity.Memory[memory], refs *
 		// A pin is often edited just after an upgrade of the cluster, which the cache has not seen.
 		if want.pinLacking() && e.Object.Generation != e.Object.Status.ObservedGeneration {
 			want.versions = e.catalogue.versionsIfKnown(ctx, e.AWS, n, want.retryToken, true)
+		}
+	}
+	if err == nil && named {
+		want.schemas = map[string]*schema.Schema{}
+		for _, version := range schemaVersions(want, have, m.Kind) {
+			want.schemas[version] = e.catalogue.schema(ctx, e.AWS, n.addon, version)
 		}
 	}
 	return want, have, err

@@ -58,10 +58,6 @@ func (e *external) ParseName(ctx context.Context, text, remembered string, refs 
 	}
 	bound, _ := splitName(remembered)
 	home := bound.cluster
-	if remembered != "" {
-		// The first release remembered a bare name as it was given.
-		home = cmp.Or(home, e.name().cluster)
-	}
 	return n.beside(&e.Object.Spec.ForProvider, e.resolveCluster(ctx, refs, cmp.Or(home, n.cluster)), home)
 }
 

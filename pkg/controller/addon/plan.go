@@ -25,6 +25,7 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 	d.findBadConfiguration(want)
 	if have == nil {
 		d.planCreation(want)
+		d.findSchemaViolations(want)
 		return d
 	}
 
@@ -32,10 +33,11 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 	d.findReadiness(have)
 	d.findImmutableDrift(want, have)
 	d.findMovedVersion(have)
-	c := d.findCourse(want, have, m)
+	c := d.findCourse(want, have)
 	d.findOffer(want, have.AddonVersion, c)
 	d.findDrift(want, have, c.next)
 	d.findRequestDue(want, have, c, now)
+	d.findSchemaViolations(want)
 	for _, field := range d.changes {
 		d.Differs(field)
 	}
@@ -71,15 +73,13 @@ type decision struct {
 	// configures is the version that the configuration is meant for, if that is known.
 	configures string
 
-	// step is the version that the update moves to, if that is not the last.
-	step string
-
-	// Beside a create, the update is for when EKS will not create an add-on that has failed.
+	// If both create and update are set, the add-on has failed to create, and the update is sent only
+	// if EKS refuses a second create.
 	create *eks.CreateAddonInput
 	update *eks.UpdateAddonInput
 	// purpose says what the update changes.
 	purpose string
-	// next is the attempt to remember once AWS has accepted either.
+	// next is the attempt to remember once AWS has accepted the create or the update.
 	next attempt
 }
 
@@ -87,7 +87,7 @@ func (d *decision) findBadConfiguration(want *desired) {
 	field, _ := configurationOf(want.AddonParameters)
 	if want.badDocument != nil {
 		d.Differs(field)
-		d.Hold(eksv1alpha1.ReasonInvalidConfiguration, "%s: %v; the add-on is neither created nor updated until that is mended", explain.Field(field), want.badDocument)
+		d.Hold(eksv1alpha1.ReasonInvalidConfiguration, "%s: %v; the add-on is neither created nor updated until that is fixed", explain.Field(field), want.badDocument)
 	}
 	if why := want.document.Opaque(); why != "" {
 		d.Warn(eksv1alpha1.ReasonComparedAsText, "%s is compared as text, so any respelling costs an update: %s", explain.Field(field), why)
@@ -106,14 +106,15 @@ func (d *decision) planCreation(want *desired) {
 	c := d.resolveCourse(want, want.AddonName, "")
 	d.findOffer(want, "", c)
 	d.planCreate(name{cluster: want.cluster.Value(), addon: want.AddonName}, want, c.next)
-	d.memory.FirstRequest, d.memory.Marketplace = d.next.Request, want.versions.marketplace
+	d.memory.FirstRequest = d.next.Request
 	// With OVERWRITE, EKS takes over software that the cluster runs already. Without, it fails.
 	if d.create != nil && d.create.ResolveConflicts != types.ResolveConflictsOverwrite && !slices.Contains(installedByEKS, want.AddonName) {
 		d.memory.Software = installing
 	}
 }
 
-// planCreate waits for all that the spec asks for, so that the add-on never runs with less.
+// planCreate plans the create only once every reference has resolved, so that the add-on never runs
+// with less than the spec asks for.
 func (d *decision) planCreate(n name, want *desired, version string) {
 	if want.badDocument != nil || want.role.Problem != nil || want.awaitsPodRole() || version == "" && want.AddonVersion != "" {
 		return
@@ -122,7 +123,7 @@ func (d *decision) planCreate(n name, want *desired, version string) {
 	d.next = d.memory.Attempt.followedBy(requestDigest(want, version, d.create.ResolveConflicts), version)
 }
 
-// readiness is the Ready of a pass that gets no further than the main read.
+// readiness returns the Ready condition for a reconcile that has read the add-on, and has then failed.
 func readiness(have *eksv1alpha1.AddonObservation) xpv2.Condition {
 	var d decision
 	d.findReadiness(&observed{AddonObservation: have})

@@ -34,11 +34,11 @@ type attempt struct {
 	// Count is how often in a row the request has been sent.
 	Count int `json:"count"`
 
-	// FailedAt is when it was first seen to have failed.
+	// FailedAt is when the provider first saw that the attempt had failed.
 	FailedAt time.Time `json:"failedAt,omitzero"`
 
-	// Left is a digest of the values that AWS showed after it had succeeded, if they
-	// still differed from the spec.
+	// Left is a digest of the values that AWS showed after the attempt had succeeded, if they still
+	// differed from the spec.
 	Left string `json:"left,omitempty"`
 }
 
@@ -57,7 +57,8 @@ func (d *decision) findRequestDue(want *desired, have *observed, c course, now t
 		d.Busy, d.memory.Attempt.FailedAt = true, time.Time{}
 	case have.is(types.AddonStatusUpdating):
 		d.Busy = true
-		// Ours is over and has worked, so what this one changes is drift.
+		// The provider's own update has succeeded, so someone else started this one. Whatever it changes
+		// is drift.
 		if len(d.changes) == 0 && d.memory.updateIs(types.UpdateStatusSuccessful) {
 			d.memory.Attempt = attempt{}
 		}
@@ -73,7 +74,8 @@ func (d *decision) findRequestDue(want *desired, have *observed, c course, now t
 	}
 }
 
-// planCreateAgain prepares both calls, as AWS does not document which of them it takes.
+// planCreateAgain handles CREATE_FAILED. It prepares both a create and an update, because AWS does not
+// document which of them it accepts in that state.
 func (d *decision) planCreateAgain(want *desired, have *observed, c course, now time.Time) {
 	if len(d.changes) == 0 {
 		d.changes = []string{"resolveConflictsOnCreate"}
@@ -96,10 +98,12 @@ func (d *decision) planUpdate(want *desired, have *observed, c course, now time.
 	version, last := c.next, &d.memory.Attempt
 	update := toUpdateRequest(want, have, version)
 	request := requestDigest(want, version, update.ResolveConflicts)
-	// What created the add-on may have the same digest, and is no update.
+	// The request that created the add-on can have the same digest, so this is a repeat only if an
+	// update was sent.
 	repeated := last.Request == request && d.memory.Update != nil
 	if len(d.changes) == 0 {
-		// The values match, but have not taken effect. Another mode can cure that.
+		// AWS shows the spec's values, but the update to them has failed. Another conflict mode can fix
+		// that.
 		d.changes = []string{"resolveConflictsOnUpdate"}
 	}
 
@@ -122,10 +126,14 @@ func (d *decision) planUpdate(want *desired, have *observed, c course, now time.
 	}
 	d.update, d.purpose = update, strings.Join(changes, ", ")
 	if c.intermediate() {
-		// A version on the way may know neither the new keys nor pod identity, so the role stays too.
+		// An intermediate version may know neither the new configuration keys nor pod identity. So the
+		// step leaves both out, and keeps the role.
 		update.ConfigurationValues, update.PodIdentityAssociations = nil, nil
 		update.ServiceAccountRoleArn = optional(cmp.Or(want.role.Value(), have.ServiceAccountRoleARN))
-		d.step, d.purpose = c.next, changes[0]+", on the way to "+c.target
+		if needsEarlyConfiguration(want, have, c.next) {
+			update.ConfigurationValues = toUpdateRequest(want, have, c.next).ConfigurationValues
+		}
+		d.purpose = changes[0] + ", on the way to " + c.target
 		d.Then("it moves on to %s one minor version at a time, and any new configuration or association goes with the last step", c.target)
 	}
 	if d.leavesVersionOut(want, have, version) {
@@ -147,7 +155,7 @@ func (d *decision) mayRetry(reason xpv2.ConditionReason, what, modeField string,
 	if d.next.Request != last.Request {
 		return true
 	}
-	const wayOut = "Edit the spec (for a conflict, set %s to OVERWRITE), or " + explain.AskAgain
+	const wayOut = "Edit the spec (for a conflict, set %s to OVERWRITE), or " + explain.RequestReconcile
 	if last.Count > len(retryDelays) {
 		d.Hold(reason, "%s. The provider has stopped trying this request. "+wayOut, what, modeField)
 		return false
@@ -161,18 +169,19 @@ func (d *decision) mayRetry(reason xpv2.ConditionReason, what, modeField string,
 	return false
 }
 
-// breakLoop stops a request that succeeded and left a difference: AWS respells
-// something in a way unknown here. Values that move afterwards are drift again.
+// breakLoop holds a request that has succeeded and still left a difference, which means that AWS
+// respells a value in a way that the provider does not know. If AWS's values change afterwards, that
+// is drift again.
 func (d *decision) breakLoop(have *observed) bool {
 	last := &d.memory.Attempt
 	left := valuesDigest(have)
 	switch last.Left {
 	case "":
-		// This read may be from before the update; look once more.
+		// This read may still show the values from before the update, so the next reconcile decides.
 		last.Left, d.Busy = left, true
 	case left:
 		d.Hold(v1alpha1.ReasonNotConverging, "the update succeeded, yet AWS still differs in %s, so it is not sent again. "+
-			"Spell the value as status.atProvider shows it, or %s to try once more", strings.Join(d.changes, ", "), explain.AskAgain)
+			"Spell the value as status.atProvider shows it, or %s to try once more", strings.Join(d.changes, ", "), explain.RequestReconcile)
 	default:
 		return false
 	}

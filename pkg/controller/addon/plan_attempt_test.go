@@ -9,7 +9,7 @@ import (
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 )
 
-// after runs a pass that sends nothing, and lets time go by.
+// after runs a reconcile that sends nothing, and lets time go by.
 func (in *input) after(d time.Duration) { in.memory, in.now = in.plan().memory, in.now.Add(d) }
 
 // updated sends the update that is due, and has AWS report a status for it.

@@ -6,9 +6,9 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
 )
 
-// These digests are stored, so what goes into them never changes.
+// These digests are stored in objects, so their inputs must never change.
 
-// requestDigest has the conflict mode, since changing that is how most failures are cured.
+// requestDigest includes the conflict mode, because changing that is how users fix most failures.
 func requestDigest(want *desired, version string, mode types.ResolveConflicts) string {
 	return digest.Of(version, want.document.Digest(), want.roleOr("unmanaged"),
 		want.associations() != nil, sortedAssociations(want.associations()), mode, want.retryToken)
@@ -20,22 +20,20 @@ func valuesDigest(have *observed) string {
 
 func createDigest(n name, next attempt) string { return digest.Of(n.String(), next) }
 
-// attemptDigest differs for each try at a request, since plan spaces those out itself.
+// attemptDigest differs for each attempt at a request, so that package retry does not delay it. The
+// plan spaces those attempts out itself.
 func attemptDigest(next attempt) string {
 	next.VersionLeftOut = false
 	return digest.Of(next)
 }
 
-// updateDigest tells the update that restores a version from the one that moved it.
+// updateDigest distinguishes the update that restores a version from the update that changed it by
+// accident.
 func updateDigest(d *decision) string {
 	if d.memory.VersionMoves {
 		return digest.Of(d.next, d.memory.VersionMoves)
 	}
 	return attemptDigest(d.next)
-}
-
-func stayDigest(want *desired) string {
-	return digest.Of(want.AddonVersion, want.versions.defaultVersion, want.retryToken)
 }
 
 func deleteDigest(arn string, preserve bool) string { return digest.Of(arn, preserve) }

@@ -8,7 +8,8 @@ import (
 
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/document"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon/document"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon/schema"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
@@ -20,18 +21,22 @@ type desired struct {
 	// podRoles are the roles of the pod identity associations, by service account.
 	podRoles map[string]reference.Result
 
-	// document is nil while the configuration is unset, or refused for badDocument.
+	// document is nil if the configuration is unset, or is invalid. badDocument then says what is wrong
+	// with it.
 	document    *document.Document
 	badDocument error
 
 	// versions may be unknown, unless the version follows the cluster.
 	versions compatibleVersions
+	// schemas has an entry for each of schemaVersions. It is nil if AWS gave no usable schema.
+	schemas map[string]*schema.Schema
 
 	retryToken string
 }
 
-// roleOr returns the role to have, given the one that there is. An unset or
-// unresolved field keeps it, and "" removes it once the associations can take its place.
+// roleOr returns the service account role that the add-on should have, given its current one. If the
+// field is unset or unresolved, the current role stays. If it is "", the role is removed once the pod
+// identity associations can take its place.
 func (w *desired) roleOr(current string) string {
 	if w.role.Source == reference.Unset && w.ServiceAccountRoleARN != nil && !w.awaitsPodRole() {
 		return ""
@@ -45,8 +50,9 @@ func (w *desired) awaitsPodRole() bool {
 	})
 }
 
-// associations returns the associations to have, each with an ARN alone, or nil to keep
-// those that there are. EKS replaces the whole list, so it waits for all of its roles.
+// associations returns the pod identity associations that the add-on should have, with their roles
+// resolved. It returns nil to keep the current ones. EKS replaces the whole list, so it does that
+// until every role has resolved.
 func (w *desired) associations() []eksv1alpha1.PodIdentityAssociation {
 	if w.PodIdentityAssociation == nil || w.awaitsPodRole() {
 		return nil
@@ -68,8 +74,8 @@ func (w *desired) pinLacking() bool {
 type observed struct {
 	*eksv1alpha1.AddonObservation
 
-	// created means that the provider created an add-on of this name, and tagged that
-	// this one carries the object's UID.
+	// created means that the provider created an add-on of this name. tagged means that this add-on has
+	// the object's UID in its tag.
 	created, tagged bool
 }
 
@@ -86,25 +92,20 @@ type memory struct {
 	// Software is empty unless this object brought the add-on's software into the cluster.
 	Software software `json:"software,omitempty"`
 
-	// FirstRequest is the request that created the add-on. It becomes an Attempt only if that
-	// fails, so that success needs no write.
+	// FirstRequest is the digest of the request that created the add-on. It becomes an Attempt only if
+	// the create fails, so that a success needs no further save of memory.
 	FirstRequest string `json:"firstRequest,omitempty"`
 
-	// Attempt is the last update or further create, until AWS has been seen to match it.
+	// Attempt is the last update or repeated create. It is cleared once AWS has been seen to match it.
 	Attempt attempt `json:"attempt,omitzero"`
 
 	// Update is the last update that the provider started.
 	Update *eksv1alpha1.AddonUpdate `json:"update,omitempty"`
 
-	// VersionMoves means that an update without a version was seen to change it.
-	// Restore is the version from before that, until the add-on is back on it.
+	// VersionMoves means that EKS was seen to change the version on an update that sent none. Restore
+	// is the version from before that update, until the add-on is back on it.
 	VersionMoves bool   `json:"versionMoves,omitempty"`
 	Restore      string `json:"restore,omitempty"`
-
-	// Marketplace means that the add-on has been planned for as a Marketplace add-on. Stay
-	// is a digest of the circumstances in which it keeps the version from before that.
-	Marketplace bool   `json:"marketplace,omitempty"`
-	Stay        string `json:"stay,omitempty"`
 }
 
 // software is how far the object has got in installing an add-on's software.

@@ -15,7 +15,7 @@ import (
 // steppedAddons are those that AWS says to move one minor version at a time.
 var steppedAddons = []string{"vpc-cni", "eks-pod-identity-agent"}
 
-// release leaves out previews, such as v1.4.0-eksbuild.preview.
+// release matches a version that is not a preview, such as v1.4.0-eksbuild.preview.
 var release = regexp.MustCompile(`^v\d+\.\d+\.\d+(-eksbuild\.\d+)?$`)
 
 // compatibleVersions are the versions of one add-on for one version of Kubernetes. The
@@ -25,7 +25,7 @@ type compatibleVersions struct {
 	defaultVersion string
 	all            []string
 
-	// marketplace means that a vendor numbers them, in an order that cannot be relied on.
+	// marketplace means that a vendor numbers the versions, so that a higher number need not be newer.
 	marketplace bool
 }
 
@@ -66,7 +66,7 @@ func (c *compatibleVersions) meaning(keyword string) string {
 	return c.newest("")
 }
 
-// newest returns the newest release of a minor version, or with "" of all.
+// newest returns the newest release of one minor version, or of all versions if minor is "".
 func (c *compatibleVersions) newest(minor string) string {
 	var newest string
 	for _, v := range c.all {
@@ -77,7 +77,8 @@ func (c *compatibleVersions) newest(minor string) string {
 	return newest
 }
 
-// target returns where a keyword leads from current, which is empty for a new add-on.
+// target returns the version that `default` or `latest` leads to from the current one, which is empty
+// for a new add-on.
 func (c *compatibleVersions) target(keyword, addon, current string) (string, error) {
 	goal := c.meaning(keyword)
 	switch {

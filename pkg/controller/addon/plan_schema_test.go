@@ -6,7 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/schema"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon/schema"
 )
 
 func TestSchemaViolationsOnlyWarn(t *testing.T) {
@@ -28,8 +28,8 @@ func TestSchemaViolationsOnlyWarn(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			in := onCluster("v1.2.0", "v1.1.0")
 			in.configure(tc.text)
+			in.want.schemas = map[string]*schema.Schema{"v1.2.0": tc.schema}
 			d := in.plan()
-			d.findSchemaViolations(in.want, tc.schema)
 			if diff := cmp.Diff(tc.want, d.Warnings) + cmp.Diff("update NONE version=v1.2.0 configuration="+tc.text, sends(&d)); diff != "" || len(d.Holds) > 0 {
 				t.Errorf("holds %v, -want +got:\n%s", d.Holds, diff)
 			}

@@ -2,6 +2,7 @@ package addon
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,7 +12,7 @@ import (
 
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/document"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon/document"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 	"github.com/provider-aws-steady/provider-aws-steady/test/plantest"
 )
@@ -111,6 +112,9 @@ func (tc planCase) check(t *testing.T, in *input, usual string) decision {
 	t.Helper()
 	tc.edit(in)
 	d := in.plan()
+	if read := schemaVersions(in.want, in.have, in.memory); in.want.document != nil && d.configures != "" && !slices.Contains(read, d.configures) {
+		t.Errorf("the configuration is meant for %s, and only the schemas of %v would be read", d.configures, read)
+	}
 	if diff := tc.want.Diff(d.Verdict, usual) + cmp.Diff(tc.sends, sends(&d)); diff != "" {
 		t.Errorf("%s\n-want +got:\n%s", tc.reason, diff)
 	}

@@ -7,18 +7,17 @@ import (
 	"golang.org/x/mod/semver"
 
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
 )
 
-// A course is the version to end at, and the one to have next. Both are empty while the
-// version is unmanaged or held.
+// A course is the version that the add-on should end at, and the version to move to next. Both are
+// empty while the version is unmanaged or held.
 type course struct{ target, next string }
 
 // intermediate reports whether the next version is only a step.
 func (c course) intermediate() bool { return c.next != c.target }
 
 // findCourse decides the version of an add-on that exists.
-func (d *decision) findCourse(want *desired, have *observed, m memory) course {
+func (d *decision) findCourse(want *desired, have *observed) course {
 	current, last := have.AddonVersion, d.memory.Attempt
 	if pinned := want.AddonVersion != "" && !follows(want.AddonVersion); pinned || d.memory.Restore == current || want.versions.lacks(d.memory.Restore) {
 		d.memory.Restore = ""
@@ -26,14 +25,11 @@ func (d *decision) findCourse(want *desired, have *observed, m memory) course {
 	switch {
 	case d.memory.Restore != "":
 		return course{d.memory.Restore, d.memory.Restore}
-	case d.staysOffDefault(want, have, m):
-		d.Warn(eksv1alpha1.ReasonVersionAhead, "addonVersion %s means AWS's default for a Marketplace add-on, which is %s; %s stays, as an earlier release of the provider left it, "+
-			"until that default or addonVersion changes. To move now, %s", want.AddonVersion, want.versions.defaultVersion, current, explain.AskAgain)
-		return course{current, current}
 	case have.is(types.AddonStatusCreateFailed):
 		return d.resolveCourse(want, have.AddonName, "")
 	case follows(want.AddonVersion) && !want.versions.marketplace && last.Version == current && d.unproven(have):
-		// AWS shows a step that failed as taken. The next one must not build on it.
+		// AWS can show the version of a step that has failed as installed. That step is repeated before
+		// the next one is taken.
 		target, err := want.versions.target(want.AddonVersion, have.AddonName, current)
 		if err != nil || last.VersionLeftOut || !needsSteps(have.AddonName, current, target) {
 			target = current
@@ -49,23 +45,7 @@ func (d *decision) unproven(have *observed) bool {
 	return have.is(types.AddonStatusCreateFailed, types.AddonStatusUpdateFailed) || d.memory.updateFailed() && !have.is(types.AddonStatusActive)
 }
 
-// staysOffDefault keeps an upgrade of the provider from moving a Marketplace add-on that
-// had settled on a higher number than the default's. m is the memory as it was stored.
-func (d *decision) staysOffDefault(want *desired, have *observed, m memory) bool {
-	if !want.versions.marketplace {
-		return false
-	}
-	circumstances := stayDigest(want)
-	ahead := follows(want.AddonVersion) && want.versions.defaultVersion != "" && semver.Compare(have.AddonVersion, want.versions.defaultVersion) > 0
-	stays := ahead && m.ARN == have.ARN && (!m.Marketplace || m.Stay == circumstances)
-	d.memory.Marketplace, d.memory.Stay = true, ""
-	if stays {
-		d.memory.Stay = circumstances
-	}
-	return stays
-}
-
-// resolveCourse decides the way from current, which is empty if nothing runs yet.
+// resolveCourse returns the course from the current version, which is empty if nothing runs yet.
 func (d *decision) resolveCourse(want *desired, addon, current string) course {
 	keyword, offer := want.AddonVersion, &want.versions
 	if !follows(keyword) {
@@ -90,7 +70,8 @@ func (d *decision) resolveCourse(want *desired, addon, current string) course {
 	return c
 }
 
-// findOffer tells what AWS offers beside the installed version, which is empty if there is none.
+// findOffer fills in status.versions, and warns of a version that AWS does not offer. installed is
+// empty if there is no add-on.
 func (d *decision) findOffer(want *desired, installed string, c course) {
 	offer := &want.versions
 	// Without a version, a create takes the default.
@@ -119,16 +100,16 @@ func (d *decision) findOffer(want *desired, installed string, c course) {
 	}
 }
 
-// findMovedVersion notices that EKS changed a version that an update left out. The SDK does
-// not say that it keeps one.
+// findMovedVersion notices that EKS changed the version on an update that sent none. AWS does not
+// document that such an update keeps the version.
 func (d *decision) findMovedVersion(have *observed) {
 	if last := d.memory.Attempt; last.VersionLeftOut && last.Version != have.AddonVersion && d.memory.updateIs(types.UpdateStatusSuccessful) {
 		d.memory.Attempt, d.memory.VersionMoves, d.memory.Restore = attempt{}, true, last.Version
 	}
 }
 
-// leavesVersionOut reports whether an update does without the version. AWS refuses one that
-// it has withdrawn, even if it is installed, so an unchanged one is sent only for a reason.
+// leavesVersionOut reports whether an update is sent without the version. AWS refuses a version that
+// it has withdrawn, even the installed one, so an unchanged version is sent only where it is needed.
 func (d *decision) leavesVersionOut(want *desired, have *observed, version string) bool {
 	if version != "" && version != have.AddonVersion {
 		return false

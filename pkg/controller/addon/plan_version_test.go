@@ -91,7 +91,7 @@ func TestPlanOfAnUnchangedVersion(t *testing.T) {
 		in.updated("Successful")
 		in.have.AddonVersion = "v1.1.0"
 	}
-	mended := func(in *input) {
+	fixed := func(in *input) {
 		moved(in)
 		in.updated("Successful")
 		in.have.AddonVersion, in.have.ConfigurationValues = "v1.2.0", "a: 1"
@@ -110,8 +110,8 @@ func TestPlanOfAnUnchangedVersion(t *testing.T) {
 		"UnprovenWithdrawn": {"Unless AWS would refuse it.", func(in *input) { in.have.Status = "UPDATE_FAILED"; withdraw(in) },
 			verdict{Conditions: failed.Conditions, Dead: true, Pending: key, Warnings: "VersionIncompatible"}, without},
 		"Moved":          {"One that EKS did not keep is put back.", moved, verdict{Pending: "addonVersion " + key}, with},
-		"MovedBefore":    {"From then on it is sent.", mended, verdict{Pending: key}, with},
-		"MovedWithdrawn": {"Unless AWS would refuse it.", func(in *input) { mended(in); withdraw(in) }, verdict{Pending: key, Warnings: "VersionIncompatible"}, without},
+		"MovedBefore":    {"From then on it is sent.", fixed, verdict{Pending: key}, with},
+		"MovedWithdrawn": {"Unless AWS would refuse it.", func(in *input) { fixed(in); withdraw(in) }, verdict{Pending: key, Warnings: "VersionIncompatible"}, without},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
@@ -124,11 +124,7 @@ func TestPlanOfAnUnchangedVersion(t *testing.T) {
 
 func TestPlanOfAMarketplaceAddon(t *testing.T) {
 	const toDefault = "update NONE version=v1.1.0"
-	moves, stays := verdict{Warnings: "FollowsDefault", Pending: "addonVersion"}, verdict{Warnings: "VersionAhead"}
-	upgradeProvider := func(in *input) {
-		in.memory.Marketplace = false
-		in.after(time.Hour)
-	}
+	moves := verdict{Warnings: "FollowsDefault", Pending: "addonVersion"}
 	cases := map[string]planCase{
 		"Default": {"The default is followed to a lower number.", func(*input) {}, moves, toDefault},
 		"Latest":  {"So it is for latest.", func(in *input) { in.want.AddonVersion = "latest" }, moves, toDefault},
@@ -139,21 +135,11 @@ func TestPlanOfAMarketplaceAddon(t *testing.T) {
 		"Pinned":    {"A pin stays.", func(in *input) { in.want.AddonVersion = "v1.3.0" }, verdict{}, ""},
 		"NoDefault": {"No other version stands in.", func(in *input) { in.want.AddonVersion, in.want.versions.defaultVersion = "latest", "" },
 			verdict{Holds: "VersionUnavailable"}, ""},
-
-		"Settled":    {"An upgrade of the provider moves nothing.", upgradeProvider, stays, ""},
-		"AskedAgain": {"A reconcile request does.", func(in *input) { upgradeProvider(in); in.want.retryToken = "now" }, moves, toDefault},
-		"Edited":     {"So does an edit.", func(in *input) { upgradeProvider(in); in.want.AddonVersion = "latest" }, moves, toDefault},
-		"NewDefault": {"So does a new default.", func(in *input) { upgradeProvider(in); in.want.versions.defaultVersion = "v1.2.0" }, moves, "update NONE version=v1.2.0"},
-		"WasPinned": {"A pin has nothing to keep.", func(in *input) {
-			in.want.AddonVersion = "v1.3.0"
-			upgradeProvider(in)
-			in.want.AddonVersion = "default"
-		}, moves, toDefault},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
 			in := onCluster("default", "v1.3.0")
-			in.want.AddonName, in.have.AddonName, in.want.versions.marketplace, in.memory.Marketplace = "vendor_dns", "vendor_dns", true, true
+			in.want.AddonName, in.have.AddonName, in.want.versions.marketplace = "vendor_dns", "vendor_dns", true
 			tc.check(t, in, ready)
 		})
 	}

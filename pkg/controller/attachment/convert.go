@@ -10,7 +10,7 @@ import (
 	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/tags"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/tags"
 )
 
 // AWS's states, as status has them.

@@ -10,7 +10,7 @@ import (
 )
 
 // TestStoredDigests pins what releases have stored in memory and in status.writes.
-// The values never change: if one differs, mend the code. A new field of the API
+// The values never change: if one differs, fix the code. A new field of the API
 // must be left out of the JSON while it is unset.
 func TestStoredDigests(t *testing.T) {
 	policy := &v1alpha1.ReferencePolicy{Resolve: "Always", Resolution: "Optional"}

@@ -10,7 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/batch"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient/batch"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/expiring"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
@@ -19,7 +19,7 @@ import (
 
 // external gathers what plan needs, and binds its decisions to EC2's calls.
 type external struct {
-	pass
+	reconcileInput
 
 	stateDigests *batch.Reader[string]
 	vpcSubnets   *batch.Reader[[]subnet]
@@ -38,10 +38,6 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 		return lifecycle.Plan[memory]{}, err
 	}
 	d := plan(want, have, m.Kind, e.Now)
-	if len(d.uncleared) > 0 {
-		have.routes.clearance = e.readClearance(ctx, d.uncleared)
-		d = plan(want, have, m.Kind, e.Now)
-	}
 
 	p := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory}
 	if d.create != nil {
@@ -67,6 +63,9 @@ func (e *external) gather(ctx context.Context, m memory, refs *lifecycle.Referen
 	e.resolveRouteTables(ctx, refs, want)
 	if err == nil {
 		have.routes = e.readRoutes(ctx, want)
+	}
+	if tables, needed := needsClearance(want, have, m); needed {
+		have.routes.clearance = e.readClearance(ctx, tables)
 	}
 	return want, have, err
 }
@@ -177,10 +176,10 @@ func (e *external) modify(m *modification) action {
 		Options:                    (*types.ModifyTransitGatewayVpcAttachmentRequestOptions)(toOptions(m.options)),
 	}
 	return action{
-		Operation: "ModifyTransitGatewayVpcAttachment",
-		Request:   modifyDigest(*e.id(), m),
-		Summary:   m.String(),
-		Announce:  func(kept *memory) { kept.Guard = m.announced },
+		Operation:    "ModifyTransitGatewayVpcAttachment",
+		Request:      modifyDigest(*e.id(), m),
+		Summary:      m.String(),
+		RecordIntent: func(kept *memory) { kept.Guard = m.intent },
 		Send: func(ctx context.Context, _ *memory) error {
 			_, err := e.AWS.EC2.ModifyTransitGatewayVpcAttachment(ctx, in)
 			return explainModify(err, m)

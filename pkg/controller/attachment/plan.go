@@ -60,21 +60,19 @@ type decision struct {
 	create  *ec2.CreateTransitGatewayVpcAttachmentInput
 	modify  *modification
 	routing []routeChange
-	// uncleared are the changes that wait for a clearance to be read.
-	uncleared []routeChange
 }
 
 // A modification is all that one Modify call changes.
 type modification struct {
 	add, remove []string
 	options     ec2v1alpha1.AttachmentOptions
-	// zones is how many the attachment has now.
+	// zones is the number of zones that the attachment has before the change.
 	zones int
 
-	// fields are the fields that ask for it.
+	// fields are the fields of the spec that ask for the change.
 	fields []string
-	// announced is the guard to save before the call.
-	announced guard
+	// intent is the guard to save before the call.
+	intent guard
 }
 
 func (m *modification) String() string {
@@ -103,7 +101,7 @@ func (d *decision) planCreation(want *desired, have *observed) {
 	d.memory.Guard.Agreed = true
 	if rejected := d.memory.Rejection; rejected.Spec == specDigest(want) {
 		d.Set(outcome.False(xpv2.TypeReady, ec2v1alpha1.ReasonRejected, whyRejected))
-		d.Hold(ec2v1alpha1.ReasonRejected, "%s %s; to ask again, edit the spec or %s", whyRejected, rejected.ID, explain.AskAgain)
+		d.Hold(ec2v1alpha1.ReasonRejected, "%s %s; to ask again, edit the spec or %s", whyRejected, rejected.ID, explain.RequestReconcile)
 		return
 	}
 	if have.previous.state == stateFailed {
@@ -144,8 +142,9 @@ func (d *decision) inTheWay(gateway, vpc string, others []observation) bool {
 	return true
 }
 
-// readiness is the Ready of a pass that gets no further than the main read, and so cannot
-// tell that the route tables which Ready was waiting for are there now.
+// readiness returns the Ready condition for a reconcile that has read the attachment, and has then
+// failed. Such a reconcile has not read the route tables, so if Ready was waiting for them, it goes on
+// waiting.
 func readiness(spec *parameters, have *observation, last xpv2.Condition) xpv2.Condition {
 	var d decision
 	d.findReadiness(&observed{observation: have})
@@ -180,7 +179,8 @@ func (d *decision) findReadiness(have *observed) {
 	}
 }
 
-// findImmutableDrift reports whether the spec still means the attachment's VPC.
+// findImmutableDrift holds if the spec names another gateway or VPC than the attachment has. It
+// reports whether the VPC is the same.
 func (d *decision) findImmutableDrift(want *desired, have *observed) bool {
 	if gateway := want.gateway.Value(); gateway != "" && gateway != have.TransitGatewayID {
 		d.Immutable(want.gateway.Field, gateway, have.TransitGatewayID)
@@ -210,18 +210,20 @@ func (d *decision) findOptionDrift(want, have ec2v1alpha1.AttachmentOptions, cha
 	}
 }
 
-// findModifyDue waits for the state available. Only then are the subnets that AWS
-// lists the real ones, and a Modify welcome.
+// findModifyDue plans a Modify only in the state available. In other states AWS refuses it, and may
+// list subnets that are still being added or removed.
 func (d *decision) findModifyDue(have *observed, change *modification) {
-	// A Modify takes minutes, for which a move that has begun would leave the VPC cut off.
+	// A move between route tables that has begun is finished first. A Modify takes minutes, during
+	// which the VPC would stay in no table.
 	if have.State != stateAvailable || len(change.fields) == 0 || d.memory.Association.moving(have) {
 		return
 	}
-	d.modify, change.announced, change.zones = change, d.memory.Guard, len(have.SubnetIDs)
+	d.modify, change.intent, change.zones = change, d.memory.Guard, len(have.SubnetIDs)
 	if len(change.add)+len(change.remove) > 0 {
-		change.announced.Permit = false
+		change.intent.Permit = false
 	}
-	// AWS refuses route table calls while it is modifying, so only those that Ready waits for go first.
+	// AWS refuses route table calls while it is modifying. The calls that Ready waits for are sent
+	// before the Modify, and the others in a later reconcile.
 	planned := len(d.routing)
 	d.routing = slices.DeleteFunc(d.routing, func(c routeChange) bool { return !c.named || c.operation == disassociate })
 	if len(d.routing) == planned {

@@ -11,18 +11,23 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
-// associationMemory keeps a move, which is an outage, to what the user has asked for.
+// associationMemory makes sure that the attachment moves to another route table only when the user has
+// asked for that, since a move is a short outage.
 type associationMemory struct {
-	// Source is a digest of the field. A change in it is an edit.
+	// Source is a digest of the field that names the table. If it changes, the user has edited the
+	// field.
 	Source string `json:"source"`
-	// EditedAt is set from an edit until the field has had a result.
+	// EditedAt is when the field was edited. It is cleared once the field has resolved to a table.
 	EditedAt time.Time `json:"editedAt,omitzero"`
 
-	// Target is that result. It is saved before the old table is left, so a move always ends.
+	// Target is the table that the field resolved to. It is saved before the old table is left, so that
+	// a move can always be finished.
 	Target string `json:"target,omitempty"`
-	// Reached is the last target that the attachment was seen in, and so may be taken out of.
+	// Reached is the last target that the attachment was seen in. The provider may take the attachment
+	// out of that table.
 	Reached string `json:"reached,omitempty"`
-	// Abandoned is a target that an edit has replaced, and which AWS may yet show.
+	// Abandoned is an earlier target that an edit has replaced. AWS may still show the association with
+	// it late.
 	Abandoned string `json:"abandoned,omitempty"`
 
 	// LeavingAt is when the provider asked AWS to take the attachment out of its table. It is
@@ -33,7 +38,8 @@ type associationMemory struct {
 	Left bool `json:"left,omitempty"`
 }
 
-// moving reports whether the VPC is cut off until the association is made.
+// moving reports whether the attachment has left its table and is not in the next one yet, so that the
+// VPC is cut off.
 func (m associationMemory) moving(have *observed) bool {
 	return m.Left && associationOf(have.observation).State != stateAssociated
 }
@@ -50,12 +56,12 @@ func withUnfinishedMove(spec *parameters, m associationMemory) (_ *parameters, f
 	return &restored, true
 }
 
-// underWay also counts a move that has been asked for, and has not begun.
+// underWay reports whether a move is in progress, or has been asked for and has not begun.
 func (m associationMemory) underWay(have *observed) bool {
 	return m.moving(have) || m.Reached != "" && m.Reached != m.Target && associationOf(have.observation).RouteTableID == m.Reached
 }
 
-// see takes note of where the attachment has got to.
+// see updates the memory with the table that the attachment is in now.
 func (m *associationMemory) see(have *observed, selected string) {
 	switch current := associationOf(have.observation); {
 	case current.State == stateDisassociating || have.inNoTable() && (m.Reached != "" || !m.LeavingAt.IsZero()):
@@ -68,7 +74,7 @@ func (m *associationMemory) see(have *observed, selected string) {
 	}
 }
 
-// inNoTable is false while that is not known.
+// inNoTable reports whether the attachment is known to be associated with no table.
 func (o *observed) inNoTable() bool {
 	return o.routes != nil && o.routes.failure == nil && o.State == stateAvailable && associationOf(o.observation) == association{}
 }
@@ -91,7 +97,8 @@ func (d *decision) followAssociation(want *desired, have *observed, now time.Tim
 
 	edited := !m.EditedAt.IsZero()
 	switch left := m.EditedAt.Add(settleTime).Sub(now); {
-	// With no table to lose, and no move to finish, the field is followed wherever it leads.
+	// The field's result becomes the target after an edit. Without an edit it does only if the
+	// attachment has no table to lose and no move to finish.
 	case selected.Problem == nil && (edited || m.Reached == "" || have.inNoTable() && m.Target == m.Reached):
 		if m.Target != selected.Value() && m.Target != m.Reached && have.inNoTable() {
 			m.Abandoned = m.Target
@@ -101,7 +108,8 @@ func (d *decision) followAssociation(want *desired, have *observed, now time.Tim
 	case left > 0:
 		d.RecheckIn(left)
 	default:
-		// Or any later relabel would pass for this edit.
+		// The edited selector has matched nothing for too long, so the edit no longer permits a move.
+		// Otherwise any later change of labels would count as its result.
 		m.EditedAt = time.Time{}
 	}
 }
@@ -141,7 +149,8 @@ func (d *decision) findAssociationDrift(want *desired, have *observed) {
 			"to move it, set the field to that table, and once that is Synced to %[2]s", current.RouteTableID, m.Target)
 	case relabelled || selected.Problem != nil || want.finishingMove:
 	case !propagatesAsAsked(want, have) || slices.ContainsFunc(d.routing, func(c routeChange) bool { return c.operation == enablePropagation }):
-		// The way back is to be there when the traffic comes.
+		// The propagations come first, so that return traffic has a route as soon as the attachment
+		// moves.
 		d.Then("it moves to %s once the propagations are enabled, which is a short outage", m.Target)
 	default:
 		d.Then("it is associated with %s once it has left %s, which is a short outage", m.Target, current.RouteTableID)

@@ -18,7 +18,7 @@ const (
 type link struct {
 	// table is empty if the gateway has no such default.
 	table string
-	// known is false if the caller cannot tell whether it is on.
+	// known is false if the calling account cannot tell whether the link is on.
 	known, on, changing bool
 	// other is an association with a table that is not the default.
 	other string
@@ -48,7 +48,8 @@ func (l link) shown(asked *bool) *bool {
 	return &l.on
 }
 
-// findDefaultDrift leaves a link to the field that names tables, where both would steer it.
+// findDefaultDrift applies the two transitGatewayDefaultRouteTable fields. Where a field that names
+// tables covers the same link, that field wins.
 func (d *decision) findDefaultDrift(want *desired, have *observed) {
 	if asked := want.TransitGatewayDefaultRouteTableAssociation; asked != nil && !namesAssociation(want.parameters) {
 		d.findLinkDrift(want, have, *asked, defaultAssociation(have), routeChange{field: defaultAssociationField, operation: associate}, disassociate)
@@ -67,10 +68,12 @@ func (d *decision) findDefaultDrift(want *desired, have *observed) {
 	}
 }
 
-// findLinkDrift takes the change that turns the link on, without its table.
+// findLinkDrift turns one link on or off as the spec asks. change is the call that turns it on,
+// without its table.
 func (d *decision) findLinkDrift(want *desired, have *observed, asked bool, l link, change routeChange, turnOff routeOperation) {
 	field := change.field
-	// A manifest from another provider has these fields filled in, whoever owns the gateway.
+	// A manifest from another provider has these fields filled in whoever owns the gateway, so in a
+	// spoke account they only cause a warning.
 	switch spoke := !have.ownsGateway() && want.GatewayOwner == nil; {
 	case spoke && asked:
 		d.Warn(ec2v1alpha1.ReasonDefaultRouteTable, "%s: true cannot apply from this account, as the gateway is another's; remove the field, "+
@@ -94,15 +97,16 @@ func (d *decision) findLinkDrift(want *desired, have *observed, asked bool, l li
 		change.operation = turnOff
 		d.routing = append(d.routing, change)
 	case l.table == "":
-		d.holdRoute(field, "the gateway has no such default route table; mend that, or remove the field")
+		d.holdRoute(field, "the gateway has no such default route table; fix that, or remove the field")
 	case l.other != "":
-		d.holdRoute(field, "the attachment is associated with %s, which the provider never replaces; mend that, or remove the field", l.other)
+		d.holdRoute(field, "the attachment is associated with %s, which the provider never replaces; fix that, or remove the field", l.other)
 	default:
 		d.routing = append(d.routing, change)
 	}
 }
 
-// warnOfDefaults tells of the tables that AWS puts a new attachment into, before any can be chosen.
+// warnOfDefaults warns of the default tables that AWS will put a new attachment into before the
+// provider can choose others.
 func (d *decision) warnOfDefaults(want *desired, have *observed) {
 	g, named := have.TransitGateway, namesTables(want.parameters)
 	warn := func(verb, table string) {

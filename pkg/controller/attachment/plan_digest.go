@@ -9,8 +9,8 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
-// These digests are stored, so what goes into them never changes. They take no
-// struct of the SDK as it is, since any release of that may add a field.
+// These digests are stored in objects, so their inputs must never change. They do not digest the SDK's
+// structs, since any release of the SDK may add a field.
 
 // digestedCreate, digestedModify and digestedOptions fix the JSON that is digested:
 // its names, their order, and the nulls of fields that are never set. Add a field
@@ -65,13 +65,15 @@ func deleteDigest(id string) string { return digest.Of(id) }
 
 func specDigest(want *desired) string { return digest.Of(want.parameters, want.retryToken) }
 
-// selectorDigest leaves out the policy, so that editing that is no edit of the selector.
+// selectorDigest leaves out the selector's policy, so that changing the policy does not count as an
+// edit of the selector.
 func selectorDigest(terms v1alpha1.Selector) string {
 	terms.Policy = nil
 	return digest.Of(terms)
 }
 
-// sourceDigest is that of the source which wins, so that editing another is no edit.
+// sourceDigest covers only the field that takes precedence among IDs, refs and selector, so that
+// changing one of the others does not count as an edit.
 func sourceDigest(selected reference.Result, refs []v1alpha1.Reference, selector *v1alpha1.Selector) string {
 	switch selected.Source {
 	case reference.FromSelector:

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// settleTime is how long a selection must stand before it is believed. Targets
-	// are relabelled one by one, and what matches in between is an accident.
+	// settleTime is how long a selector's result must stay the same before it is applied. Objects are
+	// relabelled one by one, and what matches in between is an accident.
 	settleTime = 10 * time.Second
 
 	noMatch = "none"
@@ -22,16 +22,15 @@ const (
 
 // A guard keeps a selection that is briefly wrong from cutting a zone off.
 type guard struct {
-	// Spec is a digest of the fields that give the subnets, and Selector of the
-	// selector's terms alone. A change in them is an edit.
+	// Spec is a digest of the fields that give the subnets, and Selector is a digest of the selector's
+	// terms alone. If either changes, the user has edited it.
 	Spec     string `json:"spec"`
 	Selector string `json:"selector,omitempty"`
 
-	// Agreed is false from an import until the spec has matched AWS or been edited.
+	// Agreed is false after an import, until the spec has matched AWS or has been edited.
 	Agreed bool `json:"agreed,omitempty"`
 
-	// Permit means that an edit of the selector allows one result to drop a zone,
-	// and that this result is still to come.
+	// Permit means that the selector was edited, which allows its next settled result to drop a zone.
 	Permit bool `json:"permit,omitempty"`
 
 	Candidate candidate `json:"candidate,omitzero"`
@@ -43,12 +42,14 @@ type candidate struct {
 	Result string    `json:"result"`
 	Since  time.Time `json:"since"`
 
-	// Edited means that it came with an edit, and Permitted that it got the permit.
+	// Edited means that the result came with an edit of the spec. Permitted means that it has used the
+	// guard's Permit, and so may drop a zone.
 	Edited    bool `json:"edited,omitempty"`
 	Permitted bool `json:"permitted,omitempty"`
 }
 
-// newGuard digests only the source that wins, so that editing another is no edit.
+// newGuard covers only the field that takes precedence among the selectors, refs and IDs, so that
+// changing one of the others does not count as an edit.
 func newGuard(want *desired) guard {
 	var g guard
 	switch {
@@ -65,7 +66,8 @@ func newGuard(want *desired) guard {
 	return g
 }
 
-// advance takes note of edits, of the current result, and of the time. Current is a new guard for the spec.
+// advance returns the guard updated for any edit, for the selection's present result, and for the
+// time. current is newGuard of the present spec.
 func (g guard) advance(current guard, selected reference.Result, now time.Time) guard {
 	edited := g.Spec != "" && g.Spec != current.Spec
 	if edited && g.Selector != current.Selector {
@@ -110,11 +112,12 @@ func (d *decision) findSubnetDrift(want *desired, have *observed, change *modifi
 
 	picked, ok := d.pickSubnets(want, have)
 	if ok && slices.Equal(picked, have.SubnetIDs) {
-		// In a state of change, AWS may list subnets that it then rolls back.
+		// While the attachment is changing, AWS may list subnets that it later rolls back.
 		if !d.Busy {
 			g.Agreed, g.Permit, g.Candidate = true, false, candidate{}
 		} else if stored.Candidate.Result == "" && !g.Candidate.Edited && !g.Permit {
-			// Nothing is on its way. To note that would cost each create and each Modify two writes.
+			// No change is waiting, so there is no candidate to remember. Saving one would cost each
+			// create and each Modify two more writes.
 			g.Candidate = candidate{}
 		}
 		return

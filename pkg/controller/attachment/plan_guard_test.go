@@ -121,7 +121,7 @@ func (m *guardModel) pass(t *rapid.T) {
 	}
 	d := plan(want, have, remembered, m.now)
 	if d.modify != nil {
-		d.memory.Guard = d.modify.announced
+		d.memory.Guard = d.modify.intent
 		m.apply(t, want.subnets, sets.List(sets.New(m.attached...).Delete(d.modify.remove...).Insert(d.modify.add...)))
 	}
 	var err error

@@ -14,10 +14,11 @@ type desired struct {
 	gateway, vpc, subnets    reference.Result
 	association, propagation reference.Result
 
-	// finishingMove means that the association is not the spec's, but that of a move which has begun.
+	// finishingMove means that the spec no longer names an association, and that the one here is the
+	// target of a move which has begun.
 	finishingMove bool
 
-	// account is that of the object's own config, and uid the object's.
+	// account is the account of the object's own config, and uid is the object's UID.
 	account, uid string
 
 	retryToken string
@@ -33,7 +34,8 @@ type observed struct {
 	// routes is nil while the spec leaves the route tables alone, or nothing is known of them.
 	routes *routes
 
-	// With no attachment: what is left of the last one, and others of the same VPC.
+	// These are set only if there is no attachment. previous is the last one, and others are the VPC's
+	// other attachments.
 	previous previous
 	others   []observation
 }
@@ -43,7 +45,8 @@ type previous struct{ id, state string }
 
 func (o *observed) attached(subnet string) bool { return slices.Contains(o.SubnetIDs, subnet) }
 
-// vpcOf returns the VPC that subnets must be in. A new value is never followed.
+// vpcOf returns the VPC that the subnets must be in. For an existing attachment that is its own VPC,
+// whatever the spec says.
 func vpcOf(want *desired, have *observed) string { return cmp.Or(have.VPCID, want.vpc.Value()) }
 
 // memory is what plan must know of the past.

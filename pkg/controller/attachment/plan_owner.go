@@ -9,17 +9,44 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 )
 
-// A clearance is what is read just before a call on the gateway's side.
+// A clearance is what is read from AWS to check that a call on the gateway's side is safe.
 type clearance struct {
-	// ownersView is the attachment as the config in gatewayOwner sees it, if that does.
+	// ownersView is the attachment as the config in gatewayOwner sees it, or nil if AWS does not show
+	// it to that config.
 	ownersView *observation
-	// tables are those to be joined, as far as AWS shows them.
+	// tables are the tables that the attachment might join, as far as AWS shows them.
 	tables map[string]routeTable
 
 	failure *outcome.Hold
 }
 
 type routeTable struct{ gateway, state string }
+
+// needsClearance reports whether AWS differs from the spec on the gateway's side, so that plan may
+// want to make a call there. It also returns the tables that the attachment might join.
+func needsClearance(want *desired, have *observed, m memory) (tables []string, needed bool) {
+	if have.routes == nil || have.routes.failure != nil || !have.ownsGateway() || want.GatewayOwner == nil && !namesTables(want.parameters) {
+		return nil, false
+	}
+	if have.State != stateAvailable {
+		return nil, awaitsAcceptance(want.parameters, have.observation)
+	}
+	for _, table := range []string{want.association.Value(), m.Association.Target} {
+		if table != "" && table != associationOf(have.observation).RouteTableID && !slices.Contains(tables, table) {
+			tables = append(tables, table)
+		}
+	}
+	for _, table := range want.propagation.Values {
+		if propagationState(have.observation, table) == "" && !slices.Contains(tables, table) {
+			tables = append(tables, table)
+		}
+	}
+	unwanted := func(table string) bool { return !slices.Contains(want.propagation.Values, table) }
+	differs := func(asked *bool, l link) bool { return asked != nil && *asked != l.on }
+	return tables, len(tables) > 0 || slices.ContainsFunc(m.Propagation.Enabled, unwanted) ||
+		differs(want.TransitGatewayDefaultRouteTableAssociation, defaultAssociation(have)) ||
+		differs(want.TransitGatewayDefaultRouteTablePropagation, defaultPropagation(have))
+}
 
 func (d *decision) findAcceptanceDue(want *desired, have *observed) {
 	if !awaitsAcceptance(want.parameters, have.observation) {
@@ -32,7 +59,8 @@ func (d *decision) findAcceptanceDue(want *desired, have *observed) {
 	case d.memory.Rejection.ID == have.ID:
 		d.Hold(ec2v1alpha1.ReasonAcceptanceBlocked, "%s %s, so it is not accepted", whyRejected, have.ID)
 	case have.Tags[v1alpha1.TagKeyUID] != want.uid:
-		// It is not this object's until it has the tag, which this pass sets if it may.
+		// The attachment is accepted only once it has this object's tag, which this reconcile sets if it
+		// may.
 		d.Then("it is accepted once it has this object's tag")
 	default:
 		d.routing = append(d.routing, routeChange{operation: accept, field: "gatewayOwner"})
@@ -42,8 +70,7 @@ func (d *decision) findAcceptanceDue(want *desired, have *observed) {
 	}
 }
 
-// clear keeps only the changes that a clearance has shown to be safe. Where one is needed
-// and has not been read, it asks for that.
+// clear keeps only the changes that the clearance shows to be safe.
 func (d *decision) clear(want *desired, have *observed) {
 	named := func(c routeChange) bool { return c.named }
 	if len(d.routing) == 0 || want.GatewayOwner == nil && !slices.ContainsFunc(d.routing, named) {
@@ -51,13 +78,12 @@ func (d *decision) clear(want *desired, have *observed) {
 	}
 	changes, c := d.routing, have.routes.clearance
 	if d.routing = nil; !meansAttachment(want, have) {
-		// Nothing may keep a move from ending.
+		// The spec means another attachment, so the only call that is still made is the one that
+		// finishes a move.
 		changes = slices.DeleteFunc(changes, func(c routeChange) bool { return c.operation != associate || !d.memory.Association.moving(have) })
 	}
 	switch {
-	case len(changes) == 0:
-	case c == nil:
-		d.uncleared = changes
+	case len(changes) == 0 || c == nil:
 	case c.failure != nil:
 		d.Holds = append(d.Holds, *c.failure)
 	case want.GatewayOwner == nil || d.ownerSeesAttachment(want, have, c.ownersView):
@@ -65,15 +91,16 @@ func (d *decision) clear(want *desired, have *observed) {
 	}
 }
 
-// meansAttachment reports whether the spec's gateway and VPC are known to be the attachment's.
-// If not, an earlier check has said so.
+// meansAttachment reports whether the spec's gateway and VPC are known to be the attachment's. If they
+// are not, an earlier check has reported that.
 func meansAttachment(want *desired, have *observed) bool {
 	return want.gateway.Problem == nil && want.vpc.Problem == nil &&
 		cmp.Or(want.gateway.Value(), have.TransitGatewayID) == have.TransitGatewayID && cmp.Or(want.vpc.Value(), have.VPCID) == have.VPCID
 }
 
-// ownerSeesAttachment is all that ties a call to this attachment: the owner's credentials
-// reach those of every spoke, and cannot see our tag.
+// ownerSeesAttachment checks that the gateway's owner sees the same attachment as the spec describes.
+// Nothing else ties a call to this attachment, since the owner's credentials reach the attachments of
+// every spoke, and cannot see the provider's tag.
 func (d *decision) ownerSeesAttachment(want *desired, have *observed, view *observation) bool {
 	reason := ec2v1alpha1.ReasonRouteTableBlocked
 	if have.State == statePendingAcceptance {
@@ -88,7 +115,7 @@ func (d *decision) ownerSeesAttachment(want *desired, have *observed, view *obse
 		d.Hold(reason, "to the config in gatewayOwner, %s attaches %s of account %s to %s, and the spec means %s of account %s and %s; nothing is done with that config",
 			have.ID, view.VPCID, view.VPCOwnerID, view.TransitGatewayID, have.VPCID, account, have.TransitGatewayID)
 	case view.State != have.State:
-		// One of the two accounts sees the past.
+		// One of the two accounts is still shown an earlier state.
 		d.Busy = true
 	default:
 		return true

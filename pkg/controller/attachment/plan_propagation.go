@@ -11,17 +11,19 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
-// propagationMemory stands in for the owner that AWS does not give a propagation.
+// propagationMemory records which propagations the provider has enabled, since a propagation cannot be
+// tagged.
 type propagationMemory struct {
 	// Enabled are the tables that the provider has enabled, or was about to. Sorted.
 	Enabled []string `json:"enabled,omitempty"`
-	// EnabledAt is when it last did so, which AWS may not show yet.
+	// EnabledAt is when the provider last enabled one, which AWS may not show yet.
 	EnabledAt time.Time `json:"enabledAt,omitzero"`
 
-	// Reached means that all the tables of the spec have been enabled at some time since its last edit.
+	// Reached means that all tables in the spec have been enabled at some time since the field was last
+	// edited.
 	Reached bool `json:"reached,omitempty"`
 
-	// Guard allows a selector to drop a table as it does a zone.
+	// Guard decides when a selector may drop a table, by the same rules as for a zone.
 	Guard guard `json:"guard,omitzero"`
 }
 
@@ -34,7 +36,8 @@ func propagatesAsAsked(want *desired, have *observed) bool {
 		!slices.ContainsFunc(want.propagation.Values, func(table string) bool { return propagationState(have.observation, table) != stateEnabled })
 }
 
-// followPropagations takes note of edits. Without the field, none is the provider's any more.
+// followPropagations updates the memory for edits of the field. If the field is removed, the provider
+// leaves the propagations as they are, and forgets that it enabled them.
 func (d *decision) followPropagations(want *desired, have *observed, now time.Time) {
 	m, selected := &d.memory.Propagation, want.propagation
 	if selected.Source == reference.Unset {
@@ -81,10 +84,10 @@ func (d *decision) findPropagationDrift(want *desired, have *observed, now time.
 	}
 	switch {
 	case len(dropped) == 0:
-		// The edit has had its result.
+		// The edit has dropped nothing, so its permission to drop a table ends.
 		m.Guard.Permit = false
 	case !d.mayDrop(selected, dropped, now):
-	// The old way stays until the new one works.
+	// The old propagations are disabled only once the new ones and the new association work.
 	case propagatesAsAsked(want, have) && !d.memory.Association.underWay(have):
 		d.dropPropagations(field, have, dropped)
 	default:
@@ -92,12 +95,14 @@ func (d *decision) findPropagationDrift(want *desired, have *observed, now time.
 	}
 }
 
-// dropped returns the tables that the provider has enabled, and the spec no longer has. It
-// forgets those that are gone, and the default table once the other field steers that.
+// dropped returns the tables that the provider has enabled and that the spec no longer has. It forgets
+// a table whose propagation is gone, and the default table once
+// transitGatewayDefaultRouteTablePropagation is set.
 func (m *propagationMemory) dropped(want *desired, have *observed, now time.Time) []string {
 	named := func(table string) bool { return slices.Contains(want.propagation.Values, table) }
 	if !slices.ContainsFunc(m.Enabled, func(table string) bool { return propagationState(have.observation, table) == "" }) {
-		// AWS has shown them all, so one that is missing from now on has gone.
+		// AWS has shown every enabled table, so one that is missing from now on has really been
+		// disabled.
 		m.EnabledAt = time.Time{}
 	}
 	m.Enabled = slices.DeleteFunc(slices.Clone(m.Enabled), func(table string) bool {

@@ -14,15 +14,15 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 )
 
-// routes is what must be known beside status to use the gateway's route tables.
+// routes is what plan must know, beside status, to use the gateway's route tables.
 type routes struct {
 	// caller is the account that would make the calls.
 	caller string
 
-	// failure is why status may be out of date.
+	// failure is set if the route tables could not be read, so that status may be out of date.
 	failure *outcome.Hold
 
-	// clearance is nil until a plan has asked for it.
+	// clearance is nil unless needsClearance says that it is needed.
 	clearance *clearance
 }
 
@@ -41,7 +41,8 @@ type routeChange struct {
 	operation    routeOperation
 	table, field string
 
-	// named means that the spec names tables in that field, and not the gateway's default.
+	// named means that the change comes from a field that names tables, and not from a default route
+	// table field.
 	named bool
 	// joins is the named table that the change leads into, if any.
 	joins string
@@ -92,7 +93,8 @@ func (o *observed) ownsGateway() bool {
 	return o.TransitGateway != nil && o.routes.caller == o.TransitGateway.OwnerID
 }
 
-// notOwner says why the caller cannot, and the way out.
+// notOwner returns the message that explains why the caller cannot use the gateway's route tables, and
+// what to do.
 func notOwner(want *desired, have *observed) string {
 	if want.GatewayOwner != nil {
 		return "the gateway is that of account " + have.TransitGateway.OwnerID + ", and the config in gatewayOwner is for account " + have.routes.caller + "; name the owner's config there"
@@ -109,7 +111,7 @@ func (d *decision) findRouteDrift(want *desired, have *observed, now time.Time) 
 	case have.routes == nil:
 	case have.routes.failure != nil:
 		d.Holds = append(d.Holds, *have.routes.failure)
-		// The owner comes to see a new attachment within moments.
+		// The gateway's owner is shown a new attachment within moments, so that wait is polled quickly.
 		d.Busy = d.Busy || have.routes.failure.Reason == v1alpha1.ReasonWaitingForDependency
 	case carriesTraffic(have.State):
 		d.findDefaultDrift(want, have)

@@ -14,8 +14,8 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
-// selectByTags compares here rather than in AWS's filters, where * and ? are
-// wildcards. It overrules the result of the refs or IDs.
+// selectByTags applies subnetTagSelector, which takes precedence over refs and IDs. It compares the
+// tags itself, because in AWS's filters * and ? are wildcards.
 func selectByTags(match map[string]string, vpc string, subnets []subnet, overruled reference.Result) reference.Result {
 	result := reference.Result{Source: reference.FromSelector, Field: "subnetTagSelector"}
 	for _, s := range subnets {
@@ -128,8 +128,8 @@ func (d *decision) pickSubnets(want *desired, have *observed) ([]string, bool) {
 	return picked, true
 }
 
-// pickInZone lets a selector match the attached subnet and its successor at once,
-// which is how a move by relabelling begins.
+// pickInZone picks one of the subnets that are selected in a zone. A selector may match both the
+// attached subnet and a new one, since that is how a move by relabelling begins.
 func (d *decision) pickInZone(selected reference.Result, have *observed, zone string, ids []string) (string, bool) {
 	if len(ids) == 1 {
 		return ids[0], true

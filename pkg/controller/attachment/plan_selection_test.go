@@ -75,7 +75,7 @@ func TestPlanSelectedSubnets(t *testing.T) {
 		"EditDropsStood": {"Then it is applied.", func(in *input) { in.selects("green", "a2"); in.after(10 * time.Second) }, differs, "modify +[a2] -[a1 b1]"},
 		"EditSpent": {"An edit that has been sent allows no later drop.", func(in *input) {
 			in.selects("green", "a2", "b2")
-			in.memory.Guard = in.plan().modify.announced
+			in.memory.Guard = in.plan().modify.intent
 			in.selects("green", "a2")
 		}, subnetsHeld("ZoneWouldBeLost", selectorField), ""},
 		"EditLapsed": {"An edit that matched nothing for 10 seconds allows no later drop.", func(in *input) {

@@ -2,6 +2,8 @@ package attachment
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -65,9 +67,22 @@ func unresolved(source reference.Source) reference.Result {
 	return reference.Result{Source: source, Problem: &reference.Problem{Reason: v1alpha1.ReasonNoMatch}}
 }
 
-func (in *input) plan() decision { return plan(in.want, in.have, in.memory, in.now) }
+// plan is given only as much of the clearance as the controller would have read.
+func (in *input) plan() decision {
+	have := *in.have
+	if have.routes != nil && have.routes.clearance != nil {
+		r, c := *have.routes, *have.routes.clearance
+		tables, needed := needsClearance(in.want, in.have, in.memory)
+		c.tables = maps.Clone(c.tables)
+		maps.DeleteFunc(c.tables, func(id string, _ routeTable) bool { return !slices.Contains(tables, id) })
+		if have.routes, r.clearance = &r, nil; needed {
+			r.clearance = &c
+		}
+	}
+	return plan(in.want, &have, in.memory, in.now)
+}
 
-// after runs a pass that sends nothing, and lets time go by.
+// after runs a reconcile that sends nothing, and lets time go by.
 func (in *input) after(d time.Duration) { in.memory, in.now = in.plan().memory, in.now.Add(d) }
 
 func (in *input) list(ids ...string) { in.want.subnets = resolved("subnetIds", ids...) }

@@ -29,7 +29,7 @@ const (
 func (e *external) Read(ctx context.Context, name identity.Name, _ memory) (identity.Resource, error) {
 	id, current := name.ID, &e.Object.Status.AtProvider
 	e.previous = previous{}
-	if e.Poll.Routine && current.ID == id {
+	if e.Poll.Shares() && current.ID == id {
 		listed, ok, err := e.stateDigests.Get(ctx, e.Shared("", id, (*ec2v1alpha1.TransitGatewayVPCAttachment).GetObservedID), e.readStateDigests)
 		if err != nil || ok && listed == stateDigest(current) {
 			return liveResource(current), err
@@ -163,7 +163,7 @@ func (e *external) describeSubnets(ctx context.Context, name string, values []st
 
 // subnetsOf returns all subnets of a VPC.
 func (e *external) subnetsOf(ctx context.Context, vpc string) ([]subnet, error) {
-	if e.Poll.Routine {
+	if e.Poll.Shares() {
 		if subnets, ok, err := e.vpcSubnets.Get(ctx, e.Shared("", vpc, selectedVPC), e.readVPCSubnets); ok || err != nil {
 			return subnets, err
 		}

@@ -43,7 +43,7 @@ func (e *external) readRoutes(ctx context.Context, want *desired) *routes {
 		_, _ = e.readAssociation(ctx)
 	}
 	if err != nil {
-		// Without a gateway in status, the next pass reads all again.
+		// Without a gateway in status, the next reconcile reads all again.
 		current.TransitGateway, r.failure = nil, routeFailure(err, current)
 		return r
 	}
@@ -89,9 +89,9 @@ func routeFailure(err error, have *observation) *outcome.Hold {
 		return hold
 	}
 	if have.State == statePendingAcceptance {
-		return outcome.Failuref(ec2v1alpha1.ReasonAcceptanceBlocked, "%v; mend that, or remove the fields that need it", awsclient.Clean(err))
+		return outcome.Failuref(ec2v1alpha1.ReasonAcceptanceBlocked, "%v; fix that, or remove the fields that need it", awsclient.Clean(err))
 	}
-	return outcome.Failuref(ec2v1alpha1.ReasonRouteTableBlocked, "%v; mend that, or remove the route table fields", awsclient.Clean(err))
+	return outcome.Failuref(ec2v1alpha1.ReasonRouteTableBlocked, "%v; fix that, or remove the route table fields", awsclient.Clean(err))
 }
 
 func (e *external) refreshRoutes(ctx context.Context, want *desired, caller string) error {
@@ -189,14 +189,14 @@ func (e *external) readPropagations(ctx context.Context) error {
 	return nil
 }
 
-func (e *external) readClearance(ctx context.Context, changes []routeChange) *clearance {
+func (e *external) readClearance(ctx context.Context, tables []string) *clearance {
 	c := &clearance{}
 	var err error
 	if e.Object.Spec.ForProvider.GatewayOwner != nil {
 		c.ownersView, err = e.ownersView(ctx)
 	}
 	if err == nil {
-		c.tables, err = e.describeRouteTables(ctx, changes)
+		c.tables, err = e.describeRouteTables(ctx, tables)
 	}
 	if err != nil {
 		c.failure = routeFailure(e.asOwner(err), &e.Object.Status.AtProvider)
@@ -217,13 +217,7 @@ func (e *external) ownersView(ctx context.Context) (*observation, error) {
 }
 
 // describeRouteTables filters, because one unknown ID would fail a call by IDs.
-func (e *external) describeRouteTables(ctx context.Context, changes []routeChange) (map[string]routeTable, error) {
-	var ids []string
-	for _, c := range changes {
-		if c.joins != "" {
-			ids = append(ids, c.joins)
-		}
-	}
+func (e *external) describeRouteTables(ctx context.Context, ids []string) (map[string]routeTable, error) {
 	tables := map[string]routeTable{}
 	for chunk := range slices.Chunk(ids, maxFilterValues) {
 		in := &ec2.DescribeTransitGatewayRouteTablesInput{Filters: filter("transit-gateway-route-table-id", chunk...)}

@@ -20,11 +20,11 @@ func (e *external) route(c routeChange) action {
 		a.Purpose = c.table
 	}
 	if c.named && c.operation == disassociate {
-		a.Announce = func(m *memory) { m.Association.LeavingAt = e.Now }
+		a.RecordIntent = func(m *memory) { m.Association.LeavingAt = e.Now }
 	}
 	if c.named && c.operation == enablePropagation {
 		var before []string
-		a.Announce = func(m *memory) {
+		a.RecordIntent = func(m *memory) {
 			before = m.Propagation.Enabled
 			m.Propagation.enable(c.table, e.Now)
 		}

@@ -20,7 +20,7 @@ const sharedPolls = 10
 // confirmRoutes reports whether reads that many attachments share agree with status.
 func (e *external) confirmRoutes(ctx context.Context, want *desired, caller string) (bool, error) {
 	current := &e.Object.Status.AtProvider
-	if e.Poll.Busy {
+	if !e.Poll.Shares() {
 		return false, nil
 	}
 	listed, ok, err := e.associations.Get(ctx, e.Shared("", current.ID, routedID), e.readAssociations)
@@ -29,12 +29,17 @@ func (e *external) confirmRoutes(ctx context.Context, want *desired, caller stri
 	}
 
 	shown := *current.TransitGateway
-	confirmed, err := confirm(e, current.TransitGatewayID, func() (gateway, error) { return e.describeGateway(ctx) }, func(g gateway) bool {
-		g.OwnerID = cmp.Or(g.OwnerID, shown.OwnerID)
-		return g == shown
-	})
-	if !confirmed || shown.OwnerID != caller || !managesPropagations(want.parameters) {
-		return confirmed, err
+	g, err := sharedRead(e, current.TransitGatewayID, func() (gateway, error) { return e.describeGateway(ctx) })
+	if err != nil {
+		return false, err
+	}
+	if g.OwnerID = cmp.Or(g.OwnerID, shown.OwnerID); g != shown {
+		// The shared answer may be the old one, and costs only one call to replace.
+		e.gatewayReads.Forget(e.sharedKey(current.TransitGatewayID))
+		return false, nil
+	}
+	if shown.OwnerID != caller || !managesPropagations(want.parameters) {
+		return true, nil
 	}
 
 	tables := slices.Concat(want.propagation.Values, propagatedTables(current))
@@ -42,14 +47,17 @@ func (e *external) confirmRoutes(ctx context.Context, want *desired, caller stri
 		tables = append(tables, shown.PropagationDefaultRouteTableID)
 	}
 	for _, table := range slices.Compact(slices.Sorted(slices.Values(tables))) {
-		refused := false
-		confirmed, err = confirm(e, table, func() (map[string]string, error) { return e.propagationsTo(ctx, table) }, func(states map[string]string) bool {
-			refused = states == nil
-			return refused || states[current.ID] == propagationState(current, table)
-		})
-		// Where the table cannot be read, each attachment is, at its own tenth poll.
-		if !confirmed || refused && e.Poll.Tenth {
+		// A table's answer lists all its attachments. So it is kept even if it is too old for this
+		// attachment, which then reads its own propagations until the answer expires.
+		states, err := sharedRead(e, table, func() (map[string]string, error) { return e.propagationsTo(ctx, table) })
+		switch {
+		case err != nil:
 			return false, err
+		case states == nil && e.Poll.Tenth:
+			// The table cannot be read, so each attachment is read at its own tenth poll.
+			return false, nil
+		case states != nil && states[current.ID] != propagationState(current, table):
+			return false, nil
 		}
 	}
 	return true, nil
@@ -63,17 +71,14 @@ func routedID(a *ec2v1alpha1.TransitGatewayVPCAttachment) string {
 	return a.Status.AtProvider.ID
 }
 
-// confirm puts a shared read to a test, and drops one that fails it, since that may only be old.
-func confirm[V any](e *external, id string, read func() (V, error), agrees func(V) bool) (bool, error) {
-	// Whoever reads first sets how long the answer lasts.
-	key := digest.Of(e.SecondAWS.ID, id, e.Poll.Interval)
-	value, err := expiring.Get(e.gatewayReads, key, sharedPolls*e.Poll.Interval, read)
-	if err == nil && !agrees(value) {
-		e.gatewayReads.Forget(key)
-		return false, nil
-	}
-	return err == nil, e.asOwner(err)
+// sharedRead reads a gateway or a route table once for all attachments that have the same
+// credentials and poll interval.
+func sharedRead[V any](e *external, id string, read func() (V, error)) (V, error) {
+	value, err := expiring.Get(e.gatewayReads, e.sharedKey(id), sharedPolls*e.Poll.Interval, read)
+	return value, e.asOwner(err)
 }
+
+func (e *external) sharedKey(id string) string { return digest.Of(e.SecondAWS.ID, id, e.Poll.Interval) }
 
 func (e *external) readAssociations(ctx context.Context, ids []string) (map[string]association, error) {
 	associations := make(map[string]association, len(ids))

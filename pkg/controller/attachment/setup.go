@@ -8,9 +8,10 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/batch"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient/batch"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/expiring"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 )
@@ -18,28 +19,33 @@ import (
 const operationDelete = "DeleteTransitGatewayVpcAttachment"
 
 type (
-	object      = ec2v1alpha1.TransitGatewayVPCAttachment
-	parameters  = ec2v1alpha1.TransitGatewayVPCAttachmentParameters
-	observation = ec2v1alpha1.TransitGatewayVPCAttachmentObservation
-	association = ec2v1alpha1.Association
-	gateway     = ec2v1alpha1.TransitGateway
-	pass        = lifecycle.Pass[*object]
-	action      = lifecycle.Action[memory]
+	object         = ec2v1alpha1.TransitGatewayVPCAttachment
+	parameters     = ec2v1alpha1.TransitGatewayVPCAttachmentParameters
+	observation    = ec2v1alpha1.TransitGatewayVPCAttachmentObservation
+	association    = ec2v1alpha1.Association
+	gateway        = ec2v1alpha1.TransitGateway
+	reconcileInput = lifecycle.Input[*object]
+	action         = lifecycle.Action[memory]
 )
 
 // Setup adds the TransitGatewayVPCAttachment controller to a manager.
 func Setup(ctx context.Context, mgr manager.Manager, o lifecycle.Options) error {
-	return lifecycle.Setup(ctx, mgr, o, newKind())
+	return lifecycle.Setup(ctx, mgr, o, newKind(o.Timers))
 }
 
-// NewPreviewer returns what tells of the next pass over an attachment.
+// NewReconciler returns the reconciler of that controller, without its watches and work queue.
+func NewReconciler(ctx context.Context, mgr manager.Manager, o lifecycle.Options, out lifecycle.Outlets) (reconcile.Reconciler, error) {
+	return lifecycle.NewReconciler(ctx, mgr, o, out, newKind(o.Timers))
+}
+
+// NewPreviewer returns the function that forecasts what the controller would do about an object.
 func NewPreviewer(o lifecycle.PreviewOptions) lifecycle.Previewer {
-	return lifecycle.NewPreviewer(o, newKind())
+	return lifecycle.NewPreviewer(o, newKind(o.Clock))
 }
 
-func newKind() lifecycle.Kind[*object, memory] {
-	stateDigests, vpcSubnets := batch.NewReader[string](clock.RealClock{}), batch.NewReader[[]subnet](clock.RealClock{})
-	associations, gatewayReads := batch.NewReader[association](clock.RealClock{}), expiring.New(clock.RealClock{})
+func newKind(timers clock.PassiveClock) lifecycle.Kind[*object, memory] {
+	stateDigests, vpcSubnets := batch.NewReader[string](timers), batch.NewReader[[]subnet](timers)
+	associations, gatewayReads := batch.NewReader[association](timers), expiring.New(timers)
 	return lifecycle.Kind[*object, memory]{
 		GroupVersionKind:    ec2v1alpha1.TransitGatewayVPCAttachmentGroupVersionKind,
 		Visibility:          5 * time.Minute,
@@ -50,8 +56,11 @@ func newKind() lifecycle.Kind[*object, memory] {
 		RemoveTagsOperation: "DeleteTags",
 		ObservedARN:         func(a *object) string { return a.Status.AtProvider.ARN },
 		Status:              func(a *object) any { return &a.Status },
-		NewExternal: func(p pass) lifecycle.External[memory] {
-			return &external{pass: p, stateDigests: stateDigests, vpcSubnets: vpcSubnets, associations: associations, gatewayReads: gatewayReads}
+		Caches: map[string]expiring.Sweepable{
+			"attachment_states": stateDigests, "vpc_subnets": vpcSubnets, "attachment_associations": associations, "gateways": gatewayReads,
+		},
+		NewExternal: func(in reconcileInput) lifecycle.External[memory] {
+			return &external{reconcileInput: in, stateDigests: stateDigests, vpcSubnets: vpcSubnets, associations: associations, gatewayReads: gatewayReads}
 		},
 		ConnectionDetails: func(a *object) managed.ConnectionDetails {
 			return managed.ConnectionDetails{"id": []byte(a.Status.AtProvider.ID)}

@@ -11,10 +11,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/acm/types"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/tags"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/tags"
 )
 
 // Bounds on what AWS says. The API server refuses a status beyond the CRD's.

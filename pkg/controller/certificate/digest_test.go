@@ -11,7 +11,7 @@ import (
 )
 
 // TestStoredDigests pins what releases have stored in memory and in status.writes.
-// The values never change: if one differs, mend the code. A request's digest feeds
+// The values never change: if one differs, fix the code. A request's digest feeds
 // ACM's idempotency token, so another value could buy a second certificate.
 func TestStoredDigests(t *testing.T) {
 	plain := &acmv1alpha1.CertificateParameters{DomainName: "example.com"}
@@ -49,8 +49,8 @@ func TestStoredDigests(t *testing.T) {
 		"Records":        {recordsDigest("session", []acmv1alpha1.ValidationRecord{recordOf("example.com", statusPending)}), "d01a5cd38338ac2faff6c679914fbb6a"},
 		"Dress":          {dressDigest("tls", acmv1alpha1.SecretMetadata{Labels: map[string]string{"app": "web"}}), "d4ee05f040ae0be75bb737a087b374e9"},
 		"Renew":          {renewDigest(first), "edf1d5e973e5cdc2a676a8c6a7d3ec9d"},
-		"NoSummary":      {first.announced.Last.Summary, "501de836b88be0a82b9af264bee8fa76"},
-		"Summary":        {later.announced.Last.Summary, "591dddc26faa101a7491925e1c2e9c59"},
+		"NoSummary":      {first.intent.Last.Summary, "501de836b88be0a82b9af264bee8fa76"},
+		"Summary":        {later.intent.Last.Summary, "591dddc26faa101a7491925e1c2e9c59"},
 		"Refusal":        {later.settle(renewalMemory{}, answer{result: refused}).Refusal.Inputs, "35d1c0fc7fb910e5ee84fb01c5381486"},
 	}
 	for name, tc := range cases {

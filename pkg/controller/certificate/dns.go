@@ -15,8 +15,8 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 )
 
-// checkBudget is how long one pass goes on checking records. At Route 53's pace a
-// hundred names would outlast the pass.
+// checkBudget is how long one reconcile goes on checking records. At Route 53's pace a
+// hundred names would outlast the reconcile.
 const checkBudget = 20 * time.Second
 
 func (e *external) route53() *hostedZones {
@@ -39,15 +39,15 @@ func (e *external) checkRecords(ctx context.Context, needed []acmv1alpha1.Valida
 		return dnsFindings{failures: []outcome.Hold{*e.SecondHold}}, nil //nolint:nilerr // It is a finding.
 	}
 
-	last, inputs, mended := e.lastFindings().records, checkInputsDigest(e.Object.Generation, e.RetryToken()), false
+	last, inputs, fixed := e.lastFindings().records, checkInputsDigest(e.Object.Generation, e.RetryToken()), false
 	if status.DNSValidation != nil && status.DNSValidation.Inputs != inputs {
 		// The user may just have made the zone that was lacking.
-		last, mended = nil, slices.ContainsFunc(last, func(r acmv1alpha1.DNSRecord) bool { return r.State != acmv1alpha1.DNSRecordPresent })
+		last, fixed = nil, slices.ContainsFunc(last, func(r acmv1alpha1.DNSRecord) bool { return r.State != acmv1alpha1.DNSRecordPresent })
 	}
 	dns := e.route53()
 	c := recordCheck{
 		dns: dns, routine: e.Poll.Routine, tenth: e.Poll.Tenth, deadline: time.Now().Add(checkBudget), failed: map[string]error{},
-		zones: sync.OnceValues(func() ([]zone, error) { return dns.list(ctx, mended) }),
+		zones: sync.OnceValues(func() ([]zone, error) { return dns.list(ctx, fixed) }),
 	}
 	for _, r := range needed {
 		if err := c.check(ctx, r, last); err != nil {
@@ -74,7 +74,7 @@ func (e *external) lastFindings() dnsFindings {
 	return dnsFindings{}
 }
 
-// A recordCheck is one pass's look at the records.
+// A recordCheck is one reconcile's look at the records.
 type recordCheck struct {
 	dnsFindings
 
@@ -113,7 +113,7 @@ func (c *recordCheck) check(ctx context.Context, r acmv1alpha1.ValidationRecord,
 	case c.failed[found.HostedZoneID] != nil:
 		return c.failed[found.HostedZoneID]
 	case c.routine || time.Now().After(c.deadline):
-		// What a routine pass finds missing, the fresh one after it would read again.
+		// What a routine reconcile finds missing, the fresh one after it would read again.
 		c.unfinished = true
 	default:
 		if found, err = c.dns.inspect(ctx, r, found); err != nil {
@@ -169,7 +169,7 @@ func (e *external) recheck(ctx context.Context, b recordBatch) (changed bool) {
 	return changed
 }
 
-// storedFinding returns status's entry for a record that this pass has found missing.
+// storedFinding returns status's entry for a record that this reconcile has found missing.
 func (e *external) storedFinding(r acmv1alpha1.ValidationRecord) *acmv1alpha1.DNSRecord {
 	found := e.Object.Status.DNSValidation.Records
 	return &found[slices.IndexFunc(found, func(f acmv1alpha1.DNSRecord) bool { return f.Name == r.ResourceRecordName })]

@@ -10,28 +10,28 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/batch"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient/batch"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/expiring"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/kube/secrets"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/secrets"
 )
 
 // external gathers what plan needs, and binds its decisions to ACM's calls.
 type external struct {
-	pass
+	reconcileInput
 
 	kube    client.Client
 	secrets *secrets.Reader
 	listing *batch.Reader[summary]
 	zones   *expiring.Cache
 
-	// ownedARN is the certificate that status showed as the object's own before this pass, or "".
+	// ownedARN is the certificate that status showed as the object's own before this reconcile, or "".
 	ownedARN string
 
-	// relatives are the successor and the retired certificates that this pass has read, by ARN.
+	// relatives are the successor and the retired certificates that this reconcile has read, by ARN.
 	relatives map[string]*observed
 }
 
@@ -44,10 +44,7 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 
 	p := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory}
 	if have == nil {
-		p.Replacement.Promote = func() memory { return d.memory }
-		if next := m.Successor; next != nil && e.relatives[next.Name] != nil {
-			p.Replacement.Drop = len(differences(want, e.relatives[next.Name])) > 0
-		}
+		p.Replacement = lifecycle.Replacement[memory]{Drop: d.drop, Promote: func() memory { return d.memory }}
 		switch {
 		case d.request != nil:
 			p.Creation = e.request(d.request, "as there is none")
@@ -58,7 +55,7 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 	}
 
 	have.ReadyForRenewal, e.Object.Status.Renewal = d.readyForRenewal, d.memory.Renewal.status()
-	p.Replacement, p.Afresh = e.replacement(want, &d), have.dns.unfinished
+	p.Replacement, p.NeedsLiveRead = e.replacement(want, &d), have.dns.unfinished
 	for _, batch := range d.records {
 		p.Actions = append(p.Actions, e.createRecords(batch))
 	}
@@ -102,6 +99,9 @@ func (e *external) gather(ctx context.Context, m identity.Memory[memory], refs *
 		want.target, err = e.readTarget(ctx, m.Replaced)
 	}
 	next, retired := e.showRelatives(m.Relatives)
+	if next != nil && current.ID == "" {
+		want.heldOver = next.shown
+	}
 	if err != nil || current.ID == "" {
 		return want, nil, err
 	}
@@ -112,7 +112,7 @@ func (e *external) gather(ctx context.Context, m identity.Memory[memory], refs *
 			return want, nil, err
 		}
 	}
-	have.dns, err = e.checkRecords(ctx, neededRecords(want, have, m.Kind, e.Now))
+	have.dns, err = e.checkRecords(ctx, possibleRecords(want, have, e.Now))
 	return want, have, err
 }
 
@@ -239,10 +239,10 @@ func (e *external) moveToDNS() action {
 // before the call, and unmarked only if AWS surely did not take it.
 func (e *external) renew(call *renewalCall, before renewalMemory) action {
 	return action{
-		Operation: "RenewCertificate",
-		Request:   renewDigest(call),
-		Summary:   "renew the certificate with serial " + call.announced.Last.Serial + ", as asked by " + strings.Join(call.announced.Last.For.fields(), " and "),
-		Announce:  func(m *memory) { m.Renewal = call.announced },
+		Operation:    "RenewCertificate",
+		Request:      renewDigest(call),
+		Summary:      "renew the certificate with serial " + call.intent.Last.Serial + ", as asked by " + strings.Join(call.intent.Last.For.fields(), " and "),
+		RecordIntent: func(m *memory) { m.Renewal = call.intent },
 		Send: func(ctx context.Context, m *memory) error {
 			_, err := e.AWS.ACM.RenewCertificate(ctx, &acm.RenewCertificateInput{CertificateArn: e.arn()})
 			a := answerOf(err)

@@ -20,13 +20,14 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 	d := decision{memory: m}
 	if have == nil {
 		d.planCreation(want, now)
+		d.drop = want.heldOver != nil && len(differences(want, want.heldOver)) > 0
 		return d
 	}
 	d.findReadiness(have, now)
 	d.findExpiryRisk(want, have, now)
 	d.findReplacementDue(want, have, now)
 	d.findValidationDrift(want, have)
-	d.findRecordsDue(want, have, m, now)
+	d.findRecordsDue(want, have, now)
 	d.findImportDue(want, have, now)
 	d.findExportDue(want, have, now)
 	d.findRenewalDue(want, have, now)
@@ -68,9 +69,10 @@ type decision struct {
 	request    *acm.RequestCertificateInput
 	importPair bool
 	moveToDNS  bool
-	// export is what is wrong with the Secret, if it is to be written.
+	// export says what is wrong with the exportTo Secret, if the certificate is to be exported to it.
 	export string
-	// dressed is the Secret as it is to be, if it lacks only what needs no export.
+	// dressed is the exportTo Secret with its labels, annotations and ca.crt brought up to date, if
+	// only those differ.
 	dressed *corev1.Secret
 	renew   *renewalCall
 	records []recordBatch
@@ -90,7 +92,7 @@ func (d *decision) planCreation(want *desired, now time.Time) {
 			d.memory.Imported = pairDigest(want.source.pair)
 		}
 	case want.authority.Problem != nil:
-		// Going on without the CA would request a public certificate.
+		// Without the CA, the request would be for a public certificate, so nothing is requested.
 	case want.DomainName == "":
 		d.Hold(v1alpha1.ReasonInvalidSpec, "there is nothing to create a certificate from: set spec.forProvider.domainName or importFrom, "+
 			"or the %s annotation to the ARN of one that exists", meta.AnnotationKeyExternalName)
@@ -105,7 +107,7 @@ func (d *decision) planCreation(want *desired, now time.Time) {
 	}
 }
 
-// thenUse tells what follows the request of a certificate.
+// thenUse records the writes that will follow once a requested certificate exists.
 func (d *decision) thenUse(want *desired) {
 	if want.DNSValidation != nil {
 		d.Then("the validation records that Route 53 lacks are created once ACM shows them")

@@ -4,12 +4,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/acm"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
 )
 
-// These digests are stored, so what goes into them never changes. They take no
-// struct of the SDK as it is, since any release of that may add a field.
+// These digests are stored in objects, so their inputs must never change. They do not digest the SDK's
+// structs, since any release of the SDK may add a field.
 
 // digestedRequest and its parts fix the JSON that is digested: its names, their
 // order, and the zero values of fields that are never set. Add a field only with
@@ -70,7 +70,7 @@ func moveToDNSDigest(arn, retryToken string) string { return digest.Of(arn, retr
 
 func migrationDigest(retryToken string) string { return digest.Of(retryToken) }
 
-func renewDigest(c *renewalCall) string { return digest.Of(c.inputs, c.announced.Last.Calls) }
+func renewDigest(c *renewalCall) string { return digest.Of(c.inputs, c.intent.Last.Calls) }
 
 func deleteDigest(arn string) string { return digest.Of(arn) }
 

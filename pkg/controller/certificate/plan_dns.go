@@ -27,30 +27,35 @@ type recordBatch struct {
 // plainName spells a DNS name so that it can be compared.
 func plainName(name string) string { return strings.TrimSuffix(strings.ToLower(name), ".") }
 
-// neededRecords returns the validation records that are to be in Route 53. As none is ever
-// deleted, it leaves out those of a certificate that will not be issued.
-func neededRecords(want *desired, have *observed, m memory, now time.Time) []acmv1alpha1.ValidationRecord {
+// possibleRecords returns the validation records that plan may want in Route 53, whatever it
+// decides about a replacement. These are the ones to look up.
+func possibleRecords(want *desired, have *observed, now time.Time) []acmv1alpha1.ValidationRecord {
+	return neededRecords(want, have, replacement{}, now)
+}
+
+// neededRecords returns the validation records that are to be in Route 53. The provider never
+// deletes a record, so this leaves out those of a certificate that the step abandons.
+func neededRecords(want *desired, have *observed, step replacement, now time.Time) []acmv1alpha1.ValidationRecord {
 	if want.DNSValidation == nil {
 		return nil
 	}
-	d := decision{memory: m}
-	d.findReplacementDue(want, have, now)
-
 	var records []acmv1alpha1.ValidationRecord
-	if next := have.successor; next != nil && next.shown != nil && next.shown.Status == statusPending && !d.drop {
+	if next := have.successor; next != nil && next.shown != nil && next.shown.Status == statusPending && !step.drop {
 		records = slices.Clone(next.shown.DomainValidationOptions)
 	}
 	byDNS := have.ValidationMethod == methodDNS || have.ValidationMethodUpdate == migrationPending
-	if byDNS && (usable(have, now) || have.Status == statusPending && !d.replacing) {
-		// The user may have removed the record of a name that an edit has dropped.
+	if byDNS && (usable(have, now) || have.Status == statusPending && !step.replacing) {
+		// During a replacement, only the records of names that stay are needed. The user may have
+		// removed the record of a dropped name on purpose.
 		kept := inherit(want.CertificateParameters, have)
 		for _, r := range have.DomainValidationOptions {
-			if !d.replacing || slices.ContainsFunc(normalNames(append(slices.Clone(kept.SubjectAlternativeNames), kept.DomainName)...), sharesRecordWith(r.DomainName)) {
+			if !step.replacing || slices.ContainsFunc(normalNames(append(slices.Clone(kept.SubjectAlternativeNames), kept.DomainName)...), sharesRecordWith(r.DomainName)) {
 				records = append(records, r)
 			}
 		}
 	}
-	// One without a status is only remembered, and AWS does not show it now.
+	// A record without a validation status is only remembered from an earlier read, and AWS does not
+	// show it now.
 	records = slices.DeleteFunc(records, func(r acmv1alpha1.ValidationRecord) bool { return r.ValidationStatus == "" })
 	return distinctRecords(records)
 }
@@ -59,7 +64,8 @@ func sharesRecordWith(name string) func(string) bool {
 	return func(other string) bool { return strings.TrimPrefix(name, "*.") == strings.TrimPrefix(other, "*.") }
 }
 
-// place returns a record's zone, or why it has none. The state of one that has is yet to be read.
+// place returns the hosted zone that a record belongs in, or why there is none. It does not say
+// whether the record exists.
 func place(r acmv1alpha1.ValidationRecord, zones []zone) acmv1alpha1.DNSRecord {
 	var best []zone
 	for _, z := range zones {
@@ -113,7 +119,8 @@ const (
 	checkRecord
 )
 
-// checkDue spends Route 53's small quota only on what ACM waits for.
+// checkDue decides how much to read for a record. Route 53's quota is small, so only the records that
+// ACM waits for are read again.
 func checkDue(r acmv1alpha1.ValidationRecord, last acmv1alpha1.DNSRecord, tenthPoll bool) check {
 	present, awaited := last.State == acmv1alpha1.DNSRecordPresent, r.ValidationStatus == statusPending
 	switch {
@@ -128,11 +135,11 @@ func checkDue(r acmv1alpha1.ValidationRecord, last acmv1alpha1.DNSRecord, tenthP
 	}
 }
 
-// findRecordsDue takes the memory from before the pass, as the records were chosen by that.
-func (d *decision) findRecordsDue(want *desired, have *observed, m memory, now time.Time) {
+// findRecordsDue must follow findReplacementDue, which says whose records are needed.
+func (d *decision) findRecordsDue(want *desired, have *observed, now time.Time) {
 	d.Holds, d.Busy = append(d.Holds, have.dns.failures...), d.Busy || have.dns.unfinished
 	differs := false
-	for _, r := range neededRecords(want, have, m, now) {
+	for _, r := range neededRecords(want, have, d.replacement, now) {
 		if found, ok := findingFor(r, have.dns.records); ok && d.judgeRecord(r, found, have.dns.unfinished) {
 			differs = true
 		}
@@ -147,11 +154,11 @@ func (d *decision) judgeRecord(r acmv1alpha1.ValidationRecord, found acmv1alpha1
 	outOfReach := found.State == acmv1alpha1.DNSRecordNoZone || found.State == acmv1alpha1.DNSRecordDelegated
 	switch {
 	case found.State == acmv1alpha1.DNSRecordPresent:
-		// ACM needs minutes at most to see it.
+		// ACM sees a new record within minutes, so the certificate is polled quickly.
 		d.Busy = d.Busy || r.ValidationStatus == statusPending
 		return false
 	case found.State == acmv1alpha1.DNSRecordMissing:
-		// Each zone gets one batch, once all that belongs in it is known.
+		// Each zone gets one batch of records, so nothing is sent until all records have been checked.
 		if !unfinished {
 			d.addRecord(zoneOf(found), r)
 		}

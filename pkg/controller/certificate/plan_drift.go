@@ -19,11 +19,11 @@ const (
 // A difference is a field that AWS cannot change in place.
 type difference struct {
 	field, desired, observed string
-	// final means that it is no ground for a replacement either.
+	// final means that a replacement cannot remove the difference either.
 	final bool
 }
 
-// differences passes over what AWS does not show yet.
+// differences compares a certificate with the spec. It skips the fields that AWS does not show yet.
 func differences(want *desired, have *observed) []difference {
 	var found []difference
 	check := func(d difference) {
@@ -31,7 +31,8 @@ func differences(want *desired, have *observed) []difference {
 			found = append(found, d)
 		}
 	}
-	// An imported certificate is shown whole from the start, and need have no names.
+	// AWS shows all of an imported certificate from the start, so an empty list of names is really
+	// empty.
 	imported := have.Type == typeImported
 	if have.DomainName != "" || imported {
 		check(difference{field: "domainName", desired: strings.ToLower(want.DomainName), observed: have.DomainName})
@@ -84,7 +85,7 @@ func (d *decision) findValidationDrift(want *desired, have *observed) {
 		d.Warn(acmv1alpha1.ReasonValidationMigration, "AWS waits up to 72 hours for the DNS records in status.atProvider.domainValidationOptions, to move the certificate to DNS validation")
 	case have.ValidationMethodUpdate == migrationFailed && d.memory.Migration == migrationDigest(want.retryToken):
 		d.Hold(acmv1alpha1.ReasonValidationMigration, "the move to DNS validation has lapsed; create the DNS records in status.atProvider.domainValidationOptions, "+
-			"then %s", explain.AskAgain)
+			"then %s", explain.RequestReconcile)
 	case have.Status != statusIssued:
 		d.Warn(acmv1alpha1.ReasonValidationMigration, "AWS moves a certificate to DNS validation only while it is ISSUED, and this one is %s", have.Status)
 	default:

@@ -13,12 +13,13 @@ const (
 	// year, and bills exportable ones.
 	maxFailures = 5
 
-	// A CA that is not active is waited for longer, as those requests cost nothing.
+	// The provider keeps trying for longer while a CA is not active, because those requests cost
+	// nothing.
 	longestAuthorityRetry = time.Hour
 	authorityPatience     = day
 )
 
-// A cause is why a certificate is of no use, as far as the next request depends on it.
+// A cause is why a certificate cannot be used. It decides when the next one is requested.
 type cause string
 
 const (
@@ -42,27 +43,26 @@ func causeOf(dead *observed) cause {
 	}
 }
 
-// failures is the record of a series of certificates that came to nothing. It spaces the
-// requests out.
+// failures records a series of certificates that failed, expired or were revoked, so that the requests
+// for further ones are spaced out.
 type failures struct {
-	// Current and Successor are the ARNs that were counted last.
+	// Current and Successor are the ARNs of the last certificates that were counted, so that none is
+	// counted twice.
 	Current   string `json:"current,omitempty"`
 	Successor string `json:"successor,omitempty"`
 
-	// Awaited is the successor of the last pass. If that vanishes, it counts too.
+	// Awaited is the successor that the last reconcile waited for. If it vanishes, that counts as a
+	// failure too.
 	Awaited string `json:"awaited,omitempty"`
 
-	// Count is zero while a request is due, whatever has failed before.
+	// Count is the length of the series. It is reset to zero to let the next request go at once.
 	Count int       `json:"count,omitempty"`
 	Cause cause     `json:"cause,omitempty"`
 	Since time.Time `json:"since,omitzero"`
 	At    time.Time `json:"at,omitzero"`
 
-	// Unwatched means that the certificate had failed when the provider first looked for that.
-	Unwatched bool `json:"unwatched,omitempty"`
-
-	// A change in any of these begins a new series. Request is a digest, and Activation is
-	// that of the CA when the request was made.
+	// A change in any of these begins a new series. Request is a digest of the request, and Activation
+	// identifies the state of the CA when the request was made.
 	Request    string `json:"request,omitempty"`
 	RetryToken string `json:"retryToken,omitempty"`
 	Activation string `json:"activation,omitempty"`
@@ -74,17 +74,18 @@ func (f *failures) count(why cause, want *desired, now time.Time) {
 	}
 	f.Count, f.Cause, f.At, f.RetryToken = f.Count+1, why, now, want.handledToken
 	if f.Cause == causeRevocation {
-		// Only who knows of the revocation can ask to undo it.
+		// A reconcile request replaces a revoked certificate only if it was made after the provider saw
+		// the revocation.
 		f.RetryToken = want.retryToken
 	}
 }
 
-func (f *failures) restart() { f.Count, f.Unwatched = 0, false }
+func (f *failures) restart() { f.Count = 0 }
 
 // restartIfAsked begins a new series on a reconcile request, or once the CA has changed.
 func (f *failures) restartIfAsked(want *desired) {
 	activation := want.authority.Activation
-	activated := f.Cause == causeAuthority && !f.Unwatched && activation != "" && activation != f.Activation
+	activated := f.Cause == causeAuthority && activation != "" && activation != f.Activation
 	if activated || want.retryToken != "" && want.retryToken != f.RetryToken {
 		f.restart()
 	}
@@ -93,9 +94,9 @@ func (f *failures) restartIfAsked(want *desired) {
 
 // A nextRequest says when the provider requests a certificate again by itself.
 type nextRequest struct {
-	// at is zero if it never does.
+	// at is zero if the provider will not request one by itself.
 	at time.Time
-	// exhausted means that it has given up.
+	// exhausted means that the provider has given up after too many failures.
 	exhausted bool
 }
 
@@ -104,7 +105,7 @@ func (f *failures) next(want *desired, now time.Time) nextRequest {
 	switch {
 	case f.Count <= 0:
 		return nextRequest{at: now}
-	case f.Cause == causeAuthority && want.mayDelete && (!f.Unwatched || want.replaces()):
+	case f.Cause == causeAuthority && want.mayDelete:
 		at := f.At.Add(min(firstRetry<<doublings, longestAuthorityRetry))
 		if at.Sub(f.Since) > authorityPatience {
 			return nextRequest{exhausted: true}

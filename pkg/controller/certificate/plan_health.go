@@ -20,16 +20,17 @@ const (
 	publicWindow  = 45 * day
 	privateWindow = 60 * day
 
-	// expiryNotice is capped at a quarter of the certificate's life, which is after
-	// cert-manager has renewed the source of an import.
+	// expiryNotice is how long before expiry the provider warns. It is capped at a quarter of the
+	// certificate's life, by when cert-manager has renewed the source of an import.
 	expiryNotice = 30 * day
 
 	notIssued = "the certificate has not been issued yet"
 
-	requestAgain = "; mend the cause, then " + explain.AskAgain + " to have one that the provider requested, or may replace, requested again, under policies with Create and Delete"
+	requestAgain = "; fix the cause, then " + explain.RequestReconcile + " to have one that the provider requested, or may replace, requested again, under policies with Create and Delete"
 )
 
-// usable checks the date too: AWS has been seen to say ISSUED after expiry.
+// usable reports whether a certificate is issued and has not expired. It checks the date itself,
+// because AWS has been seen to say ISSUED after expiry.
 func usable(have *observed, now time.Time) bool {
 	return have.Status == statusIssued && (have.NotAfter == nil || !now.After(have.NotAfter.Time))
 }
@@ -45,14 +46,14 @@ func failed(have *observed) bool {
 	return status == types.CertificateStatusFailed || status == types.CertificateStatusValidationTimedOut
 }
 
-// ended says why a certificate that is not usable, nor pending, is so.
+// ended returns the reason and the message for a certificate that is neither usable nor pending.
 func ended(have *observed) (xpv2.ConditionReason, string) {
 	switch status := types.CertificateStatus(have.Status); status {
 	case types.CertificateStatusIssued, types.CertificateStatusExpired:
 		_, notAfter := validity(have.CertificateObservation)
 		return acmv1alpha1.ReasonExpired, "the certificate expired at " + stamp(notAfter)
 	case types.CertificateStatusRevoked:
-		return acmv1alpha1.ReasonRevoked, "the certificate has been revoked, which is final; create another Certificate, or, with replacementPolicy CreateBeforeDelete, " + explain.AskAgain
+		return acmv1alpha1.ReasonRevoked, "the certificate has been revoked, which is final; create another Certificate, or, with replacementPolicy CreateBeforeDelete, " + explain.RequestReconcile
 	case types.CertificateStatusFailed:
 		return acmv1alpha1.ReasonIssuanceFailed, "AWS did not issue the certificate: " + have.FailureReason + requestAgain
 	case types.CertificateStatusValidationTimedOut:
@@ -62,7 +63,8 @@ func ended(have *observed) (xpv2.ConditionReason, string) {
 	}
 }
 
-// readiness is the Ready of a pass that gets no further than the main read.
+// readiness returns the Ready condition for a reconcile that has read the certificate, and has then
+// failed.
 func readiness(have *observed, now time.Time) xpv2.Condition {
 	var d decision
 	d.findReadiness(have, now)
@@ -110,7 +112,8 @@ func (d *decision) findExpiryRisk(want *desired, have *observed, now time.Time) 
 	}
 	d.readyForRenewal = new(!now.Before(windowStart(have, window)))
 
-	// The text stays the same past expiry and whatever the cause, so it is said once.
+	// The warning's text does not change with the cause or at expiry, so that it leads to only one
+	// event.
 	if condition.Status != corev1.ConditionTrue && notAfter.Sub(now) <= min(expiryNotice, notAfter.Sub(notBefore)/4) {
 		d.Warn(acmv1alpha1.ReasonExpiresSoon, "the certificate's validity ends at %s, and AWS will not renew it by itself; the AutoRenewable condition says why", stamp(notAfter))
 	}
@@ -158,15 +161,15 @@ func renewalOpen(o *acmv1alpha1.CertificateObservation) bool {
 	return status == types.RenewalStatusPendingAutoRenewal || status == types.RenewalStatusPendingValidation
 }
 
-// renewalTrouble says what keeps AWS's latest renewal from ending well. A private
-// certificate's can be stuck with nothing but a reason to show for it.
+// renewalTrouble says why AWS's latest renewal cannot succeed, or returns "". A private certificate's
+// renewal can be stuck while its status is still pending, and only its reason shows that.
 func renewalTrouble(have *observed) string {
 	latest := latestRenewal(have.CertificateObservation)
 	switch status := types.RenewalStatus(latest.RenewalStatus); {
 	case status == types.RenewalStatusSuccess:
 		return ""
 	case latest.RenewalStatusReason != "":
-		return "AWS cannot renew the certificate: " + latest.RenewalStatusReason + "; mend that in AWS"
+		return "AWS cannot renew the certificate: " + latest.RenewalStatusReason + "; fix that in AWS"
 	case status == types.RenewalStatusPendingValidation:
 		return "AWS's renewal is PENDING_VALIDATION: restore the DNS records in status.atProvider.domainValidationOptions, or answer its email"
 	case status == types.RenewalStatusFailed:

@@ -14,12 +14,16 @@ type desired struct {
 	source    source
 	target    target
 
-	// A change in either makes a refused request worth another try.
+	// heldOver is the successor of a certificate that no longer exists, once AWS shows it.
+	heldOver *observed
+
+	// If the retry token or the credentials change, a refused request is tried again.
 	retryToken, credentials string
-	// handledToken is the retry token of the last pass.
+	// handledToken is the retry token of the last reconcile.
 	handledToken string
 
-	// A replacement is begun only under policies that can see it through.
+	// These are what the management policies allow. A replacement is begun only if they allow finishing
+	// it.
 	mayCreate, mayUpdate, mayDelete bool
 }
 
@@ -53,9 +57,9 @@ type successor struct {
 // dnsFindings are what Route 53 has of the validation records.
 type dnsFindings struct {
 	records []acmv1alpha1.DNSRecord
-	// failures are why others could not be checked.
+	// failures say why some records could not be checked.
 	failures []outcome.Hold
-	// unfinished means that others are left to the next pass.
+	// unfinished means that some records are left for the next reconcile to check.
 	unfinished bool
 }
 

@@ -13,15 +13,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
 )
 
 const (
 	keyAuthority = "ca.crt"
 
 	ownPrefix = "steady.crossplane.io/"
-	// These list the keys that came from exportTo, so that only those are ever removed.
+	// These annotations list the keys that came from exportTo, so that the provider removes no others.
 	annotationKeyLabels      = ownPrefix + "managed-labels"
 	annotationKeyAnnotations = ownPrefix + "managed-annotations"
 )
@@ -42,12 +42,12 @@ func metadataProblem(m acmv1alpha1.SecretMetadata) string {
 	if len(problems) == 0 {
 		return ""
 	}
-	// Always the same one, whatever the order of the maps.
+	// The smallest message is picked, so that the result does not depend on the order of the maps.
 	return explain.Cut(slices.Min(problems), explain.MaxMessage)
 }
 
-// dress gives an exported Secret all that needs no export: exportTo's labels and
-// annotations, and the root of a private certificate. It reports whether that changed it.
+// dress updates the parts of an exported Secret that need no export: exportTo's labels and
+// annotations, and the root certificate in ca.crt. It reports whether it changed the Secret.
 func dress(secret *corev1.Secret, to *acmv1alpha1.TLSSecret, root *x509.Certificate) bool {
 	before := secret.DeepCopy()
 	if m := to.Metadata(); metadataProblem(m) == "" {
@@ -57,15 +57,16 @@ func dress(secret *corev1.Secret, to *acmv1alpha1.TLSSecret, root *x509.Certific
 		secret.Labels = syncKeys(secret.Labels, m.Labels, secret.Annotations, annotationKeyLabels)
 		secret.Annotations = syncKeys(secret.Annotations, m.Annotations, secret.Annotations, annotationKeyAnnotations)
 	}
-	// A bundle that has the root among others is the user's. One that cannot be read has none.
+	// If ca.crt has the root among other certificates, the user has extended it, and it is left alone.
+	// A ca.crt that cannot be read is replaced.
 	if trusted, _ := keypair.Certificates(secret.Data[keyAuthority]); root != nil && !slices.ContainsFunc(trusted, root.Equal) {
 		secret.Data[keyAuthority] = keypair.PEM(root)
 	}
 	return !equality.Semantic.DeepEqual(before, secret)
 }
 
-// syncKeys sets the wanted keys, removes those that an annotation lists from last time,
-// and lists the wanted ones there.
+// syncKeys sets the wanted keys, and removes the keys that it set last time and are no longer wanted.
+// It keeps the list of its keys in an annotation.
 func syncKeys(current, wanted, annotations map[string]string, listKey string) map[string]string {
 	if current == nil {
 		current = map[string]string{}

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate/keypair"
 )
 
 type keys = map[string]string

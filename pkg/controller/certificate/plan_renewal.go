@@ -9,22 +9,22 @@ import (
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 )
 
 const (
 	defaultMinInterval = day
 
-	// confirmationWait is how long a call whose answer was lost gets to show in AWS.
+	// confirmationWait is how long AWS gets to show a renewal after the answer to the call was lost.
 	confirmationWait = 2 * time.Minute
-	// maxCalls bounds the calls for one request that AWS may have taken.
+	// maxCalls is how many calls AWS may have accepted for one request before the provider stops.
 	maxCalls = 2
 
 	// quickRenewal is how long a renewal is polled quickly. Private ones take a minute.
 	quickRenewal = 10 * time.Minute
-	// overdue is when a renewal that shows no progress no longer keeps others waiting.
+	// overdue is how long a renewal that shows no progress keeps later requests waiting.
 	overdue = 72 * time.Hour
 )
 
@@ -68,7 +68,7 @@ func newRenewal(want *desired, have *observed, m renewalMemory, now time.Time) *
 	if r.unfinished() && r.summary() != r.Last.Summary {
 		r.Last.Accepted = true
 	}
-	// A renewal that AWS has under way serves the window as well as one of ours.
+	// If AWS is renewing the certificate already, that also satisfies renewal.renewBefore.
 	if inWindow(want, have, now) && renewalOpen(have.CertificateObservation) && renewalTrouble(have) == "" {
 		r.Window = have.NotAfter.UTC()
 	}
@@ -78,8 +78,8 @@ func newRenewal(want *desired, have *observed, m renewalMemory, now time.Time) *
 	return r
 }
 
-// needsExportHistory reports whether plan depends on neverExported. A certificate
-// in use is eligible whether or not it was exported.
+// needsExportHistory reports whether plan needs neverExported. AWS shows a certificate that is in use
+// as eligible for renewal whether or not it was exported, so eligibility does not tell.
 func needsExportHistory(want *desired, have *observed, m renewalMemory, now time.Time) bool {
 	return len(have.InUseBy) > 0 && have.Type != typeImported && newRenewal(want, have, m, now).outstanding().asks()
 }
@@ -94,7 +94,7 @@ func (r *renewal) unfinished() bool {
 
 func (r *renewal) unconfirmed() bool { return r.unfinished() && !r.Last.Accepted }
 
-// fresh returns what the spec asks for and has not been handled.
+// fresh returns the renewal requests in the spec that have not been handled.
 func (r *renewal) fresh() request {
 	asked := request{
 		Flag:   r.want.RenewCertificate && !r.Flag,
@@ -106,7 +106,8 @@ func (r *renewal) fresh() request {
 	return asked
 }
 
-// repeatable returns what a lost call was for, as far as the spec still asks for it.
+// repeatable returns the requests that a call with a lost answer was made for, as far as the spec
+// still has them.
 func (r *renewal) repeatable() request {
 	if !r.unconfirmed() || r.Last.Calls >= maxCalls {
 		return request{}
@@ -121,7 +122,7 @@ func (r *renewal) repeatable() request {
 
 func (r *renewal) outstanding() request { return r.fresh().with(r.repeatable()) }
 
-// inputs is a digest of all that can turn AWS's refusal into consent.
+// inputs is a digest of everything whose change could make AWS accept a renewal that it has refused.
 func (r *renewal) inputs() string {
 	return digest.Of(r.outstanding(), r.have.Serial, r.have.Status, r.have.RenewalEligibility, r.have.neverExported,
 		r.summary(), r.want.target.serial, r.want.retryToken, r.want.credentials)
@@ -136,7 +137,7 @@ type wait struct {
 	until time.Time
 }
 
-// underWay returns the wait for the last attempt, while no call may follow it.
+// underWay returns why the last attempt is not over yet, or nil if another call may follow it.
 func (r *renewal) underWay() *wait {
 	age := r.now.Sub(r.Last.At)
 	switch {
@@ -174,7 +175,7 @@ func (r *renewal) obstacle(exportDue bool) *wait {
 		return &wait{reason: r.Refusal.Reason, message: r.Refusal.Message + "; the provider tries again when the certificate changes, or the " +
 			meta.AnnotationKeyReconcileRequestedAt + " annotation does"}
 	}
-	// Repeating a lost call is no new renewal.
+	// renewal.minInterval does not delay the repeat of a call whose answer was lost.
 	if next := r.Last.At.Add(r.want.minInterval()); r.Last.Calls > 0 && !r.repeatable().asks() && r.now.Before(next) {
 		return &wait{reason: acmv1alpha1.ReasonRateLimited, message: "renewal.minInterval allows the next renewal at " + stamp(next), until: next}
 	}
@@ -197,7 +198,7 @@ func (r *renewal) atRest() *wait {
 	}
 }
 
-// call marks all that is outstanding as handled by one call.
+// call returns the RenewCertificate call, with memory that marks every outstanding request as handled.
 func (r *renewal) call() *renewalCall {
 	next, asked := r.renewalMemory, r.outstanding()
 	next.Flag, next.Trigger, next.Refusal = r.want.RenewCertificate, max(r.Trigger, asked.Trigger), refusal{}
@@ -208,7 +209,7 @@ func (r *renewal) call() *renewalCall {
 	if r.repeatable().asks() {
 		next.Last.Calls += r.Last.Calls
 	}
-	return &renewalCall{announced: next, inputs: r.inputs(), credentials: r.want.credentials}
+	return &renewalCall{intent: next, inputs: r.inputs(), credentials: r.want.credentials}
 }
 
 func (d *decision) findRenewalDue(want *desired, have *observed, now time.Time) {
@@ -240,7 +241,7 @@ func (d *decision) findRenewalDue(want *desired, have *observed, now time.Time) 
 	d.Set(outcome.False(acmv1alpha1.TypeRenewed, w.reason, w.message))
 	d.Busy = d.Busy || w.busy
 	d.RecheckIn(w.until.Sub(now))
-	// A request that waits is no fault, but one that AWS refuses for good is.
+	// A request that only waits leaves Synced True. One that AWS refuses until a person acts is a hold.
 	if r.Refusal.Reason == acmv1alpha1.ReasonActionRequired && r.Refusal.Inputs == r.inputs() {
 		d.Hold(v1alpha1.ReasonAWSRefused, "%s", w.message)
 	}

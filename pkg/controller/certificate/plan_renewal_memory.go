@@ -22,8 +22,8 @@ type renewalMemory struct {
 	// Trigger is the highest renewal.trigger handled.
 	Trigger int64 `json:"trigger,omitempty"`
 
-	// Window is the expiry that renewal.renewBefore was last served for. It stands
-	// for the serial, and is safer: the dates can lag behind a new serial.
+	// Window is the expiry date of the certificate that renewal.renewBefore last renewed. The serial is
+	// not used for this, because AWS can show a new serial before it shows the new dates.
 	Window time.Time `json:"window,omitzero"`
 
 	Last    attempt `json:"last,omitzero"`
@@ -35,7 +35,8 @@ type attempt struct {
 	At  time.Time `json:"at"`
 	For request   `json:"for"`
 
-	// Serial, and the digest of AWS's renewal summary, are those from before the call.
+	// Serial is the certificate's serial before the call, and Summary is a digest of AWS's renewal
+	// summary before the call.
 	Serial  string `json:"serial"`
 	Summary string `json:"summary"`
 
@@ -71,17 +72,20 @@ func (r request) fields() []string {
 	return fields
 }
 
-// A refusal is AWS's no, which stands until one of the renewal's inputs changes.
+// A refusal records that AWS refused a renewal. The call is not repeated until one of the renewal's
+// inputs changes.
 type refusal struct {
 	Inputs  string               `json:"circumstances"`
 	Reason  xpv2.ConditionReason `json:"reason"`
 	Message string               `json:"message"`
 
-	// Credentials is the one input that a preview cannot work out.
+	// Credentials is stored by itself, because `provider plan` runs with other credentials and cannot
+	// work it out.
 	Credentials string `json:"credentials,omitempty"`
 }
 
-// baseline counts the flag and the trigger as handled, as they stand.
+// baseline returns memory in which the spec's present renewCertificate and renewal.trigger count as
+// handled.
 func baseline(want *desired) renewalMemory {
 	return renewalMemory{Begun: true, Flag: want.RenewCertificate, Trigger: want.trigger()}
 }
@@ -96,8 +100,8 @@ func (m renewalMemory) status() *acmv1alpha1.RenewalStatus {
 
 // A renewalCall is a RenewCertificate call that is due.
 type renewalCall struct {
-	// announced is the memory to save before the call.
-	announced           renewalMemory
+	// intent is the memory to save before the call.
+	intent              renewalMemory
 	inputs, credentials string
 }
 
@@ -107,7 +111,7 @@ const (
 	accepted callResult = iota
 	// lost means that AWS may have taken the call.
 	lost
-	// retryable means that it did not, and may next time.
+	// retryable means that AWS did not take the call, and may take the next one.
 	retryable
 	refused
 )
@@ -147,7 +151,7 @@ func (c *renewalCall) settle(before renewalMemory, a answer) renewalMemory {
 		before.Refusal = refusal{Inputs: c.inputs, Reason: a.reason, Message: a.message, Credentials: c.credentials}
 		return before
 	default:
-		after := c.announced
+		after := c.intent
 		after.Last.Accepted = a.result == accepted
 		return after
 	}

@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 const life = 100 * day
 
 // A renewalModel is a user, ACM and the provider's annotation. Status has no part
-// in it: each pass builds that anew, as after its loss.
+// in it: each reconcile builds that anew, as after its loss.
 type renewalModel struct {
 	now        time.Time
 	spec       acmv1alpha1.CertificateParameters
@@ -110,7 +110,7 @@ func (m *renewalModel) pass(t *rapid.T, f fate) {
 		m.judgeCall(t, f)
 		d.memory.Renewal = d.renew.settle(d.memory.Renewal, answer{result: f.result})
 		if f.killed {
-			d.memory.Renewal = d.renew.announced
+			d.memory.Renewal = d.renew.intent
 		}
 		if f.applied {
 			m.beginRenewal()

@@ -114,9 +114,9 @@ func TestPlanRenewalMemory(t *testing.T) {
 		t.Errorf("A plan alone handles no request.\n-want +got:\n%s", diff)
 	}
 	want := renewalMemory{Begun: true, Flag: true, Trigger: 4, Window: start.Add(200 * day), Last: attempt{
-		At: in.now, For: request{Flag: true, Trigger: 4, Window: true}, Serial: "01", Summary: d.renew.announced.Last.Summary, Calls: 1,
+		At: in.now, For: request{Flag: true, Trigger: 4, Window: true}, Serial: "01", Summary: d.renew.intent.Last.Summary, Calls: 1,
 	}}
-	if diff := cmp.Diff(want, d.renew.announced); diff != "" {
+	if diff := cmp.Diff(want, d.renew.intent); diff != "" {
 		t.Errorf("One call handles all requests.\n-want +got:\n%s", diff)
 	}
 	status := &acmv1alpha1.RenewalStatus{HandledRenewCertificate: true, HandledTrigger: 4, LastRequestedAt: &metav1.Time{Time: in.now}, LastRequestedSerial: "01"}

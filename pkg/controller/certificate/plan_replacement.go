@@ -18,7 +18,8 @@ type replacement struct {
 	// replacing means that the spec asks for another certificate, and is to get it.
 	replacing bool
 
-	// successor is the request for that.
+	// successor is the request for the new certificate. drop abandons the successor, and promote has it
+	// take the certificate's place.
 	successor     *acm.RequestCertificateInput
 	drop, promote bool
 
@@ -28,7 +29,7 @@ type replacement struct {
 
 // chosenAuthority is the CA that the spec led to when it was last edited.
 type chosenAuthority struct {
-	// Query is a digest of the fields that name it.
+	// Query is a digest of the fields that name the CA.
 	Query string `json:"query"`
 	ARN   string `json:"arn"`
 }
@@ -37,19 +38,20 @@ func (w *desired) chosenAuthority() chosenAuthority {
 	return chosenAuthority{Query: authorityDigest(w.CertificateParameters), ARN: w.authority.Value()}
 }
 
-// asksToReplace is what the spec says, and replaces whether the policies agree.
+// asksToReplace reports whether the spec allows a replacement. replaces also requires that the
+// management policies do.
 func (w *desired) asksToReplace() bool {
 	return w.ReplacementPolicy == acmv1alpha1.ReplacementCreateBeforeDelete && w.ImportFrom == nil
 }
 
 func (w *desired) replaces() bool { return w.asksToReplace() && w.mayCreate && w.mayUpdate }
 
-// findReplacementDue decides whether the certificate is to give way to another. A
-// successor stays as it is while that cannot be told.
+// findReplacementDue decides whether the certificate is to be replaced. While the CA's reference has
+// not resolved, an existing successor is left as it is.
 func (d *decision) findReplacementDue(want *desired, have *observed, now time.Time) {
 	f := &d.memory.Failures
 	if dead(have, now) && (f.Current != have.ARN || f.Cause == causeExpiry && causeOf(have) == causeRevocation) {
-		f.Current, f.Unwatched = have.ARN, have.Type == typePrivate && d.memory.Authority == chosenAuthority{}
+		f.Current = have.ARN
 		f.count(causeOf(have), want, now)
 	}
 	drift, moved := differences(want, have), d.authorityMoved(want, have)
@@ -57,7 +59,8 @@ func (d *decision) findReplacementDue(want *desired, have *observed, now time.Ti
 	for _, diff := range drift {
 		d.reportDifference(diff, asked, have)
 	}
-	// The one exception to Never: nothing can depend on a certificate that was never issued.
+	// This is the one replacement under replacementPolicy Never, since nothing can depend on a
+	// certificate that was never issued.
 	repeatable := failed(have) && have.created && want.mayCreate && want.mayDelete && len(drift) == 0 && want.ImportFrom == nil
 
 	switch {
@@ -80,7 +83,8 @@ func (d *decision) findReplacementDue(want *desired, have *observed, now time.Ti
 			*f = failures{}
 		}
 	}
-	// A reconcile request is not kept for the day on which it could be served.
+	// A reconcile request that cannot lead to a new certificate now is marked as handled, so that it
+	// does not lead to one later.
 	if f.Count > 0 {
 		f.RetryToken = want.retryToken
 	}
@@ -98,8 +102,8 @@ func (d *decision) reportDifference(diff difference, replaced bool, have *observ
 	}
 }
 
-// authorityMoved reports whether a reference has left the certificate's CA by itself, and
-// otherwise notes where the spec leads.
+// authorityMoved reports whether a reference now leads to another CA than the certificate's, without
+// an edit of the spec. Otherwise it records the CA that the spec leads to.
 func (d *decision) authorityMoved(want *desired, have *observed) bool {
 	before, now := d.memory.Authority, want.chosenAuthority()
 	if want.authority.Problem != nil || have.Type != typePrivate && now.ARN == "" {
@@ -115,7 +119,7 @@ func (d *decision) authorityMoved(want *desired, have *observed) bool {
 	return false
 }
 
-// replace takes the next step towards a certificate that is valid, and is the spec's.
+// replace takes the next step towards a valid certificate that matches the spec.
 func (d *decision) replace(want *desired, have *observed, now time.Time) {
 	request := d.successorRequest(want, have)
 	if request == nil {
@@ -127,7 +131,7 @@ func (d *decision) replace(want *desired, have *observed, now time.Time) {
 	case d.replacing:
 		f.restart()
 	case f.Request != "":
-		// An edit was taken back, which leaves the certificate as dead as it was.
+		// The user has reverted an edit, so the failed certificate counts as a failure again.
 		f.count(causeOf(have), want, now)
 	}
 	f.Request = digest
@@ -139,7 +143,8 @@ func (d *decision) replace(want *desired, have *observed, now time.Time) {
 	switch {
 	case next == nil:
 		unissued := slices.ContainsFunc(have.retired, func(old *observed) bool { return failed(old) || old.Status == statusPending })
-		// One goes before the next comes, so that a refused deletion cannot pile them up.
+		// A certificate that was never issued is deleted before the next is requested, so that they
+		// cannot pile up while deletions are refused.
 		if d.requestDue(want, have, now) && (!unissued || !want.mayDelete) {
 			d.successor, f.Activation = request, want.authority.Activation
 		}
@@ -168,10 +173,11 @@ func (d *decision) awaitSuccessor(want *desired, next *observed, now time.Time) 
 			f.Successor = next.ARN
 			f.count(causeOf(next), want, now)
 		}
-		// Until then, status shows why it failed.
+		// The failed successor stays until the next request is due, so that status shows why it failed.
 		d.drop = d.requestDue(want, next, now)
 	case len(drift) > 0:
-		// Promoted, it would be replaced in its turn, and so on for ever.
+		// If this successor were promoted, it would differ from the spec too, and be replaced in turn
+		// without end.
 		d.Hold(acmv1alpha1.ReasonReplacementFailed, "AWS has issued the successor %s with %q for %s, and not %q; bring the spec in line with either certificate",
 			next.ARN, drift[0].observed, explain.Field(drift[0].field), drift[0].desired)
 	default:
@@ -192,7 +198,7 @@ func (d *decision) requestDue(want *desired, last *observed, now time.Time) bool
 	}
 	switch next := f.next(want, now); {
 	case next.exhausted || next.at.IsZero() && d.replacing:
-		d.Hold(acmv1alpha1.ReasonReplacementFailed, "%s, and the provider requests no further certificate by itself; mend the cause, then %s", what, explain.AskAgain)
+		d.Hold(acmv1alpha1.ReasonReplacementFailed, "%s, and the provider requests no further certificate by itself; fix the cause, then %s", what, explain.RequestReconcile)
 	case next.at.IsZero():
 	case !now.Before(next.at):
 		d.Busy = true
@@ -232,7 +238,8 @@ func inherit(spec *acmv1alpha1.CertificateParameters, have *observed) *acmv1alph
 	p := *spec
 	p.DomainName, p.KeyAlgorithm = cmp.Or(p.DomainName, have.DomainName), cmp.Or(p.KeyAlgorithm, have.KeyAlgorithm)
 	if len(p.SubjectAlternativeNames) == 0 {
-		// AWS lists the domain among them, and an edit of it is to drop the old one.
+		// AWS lists the domain name among the alternative names. It is taken out, so that editing
+		// domainName drops the old name.
 		p.SubjectAlternativeNames = slices.DeleteFunc(slices.Clone(have.SubjectAlternativeNames), func(name string) bool { return name == have.DomainName })
 	}
 	if exportOption(p.Options) == "" {
@@ -260,8 +267,8 @@ func (d *decision) promoted(want *desired) memory {
 	return m
 }
 
-// findRetirementDue picks one retired certificate that can go. One that is valid stays
-// until its users have been given another, which AWS cannot tell of those who read the Secret.
+// findRetirementDue picks one retired certificate to delete. One that is still valid stays until its
+// successor is usable and exported, because AWS does not know who reads the Secret.
 func (d *decision) findRetirementDue(want *desired, have *observed, now time.Time) {
 	handedOver := usable(have, now) && (want.ExportTo == nil || want.target.holds(have))
 	for _, old := range have.retired {
@@ -271,7 +278,8 @@ func (d *decision) findRetirementDue(want *desired, have *observed, now time.Tim
 		case !want.mayDelete:
 			d.Warn(acmv1alpha1.ReasonPredecessorRemains, "%s is no longer needed, and managementPolicies or deletionPolicy do not allow Delete; allow it, or delete that certificate in AWS", old.ARN)
 		case handedOver || !usable(old, now):
-			// The newest goes first, so that one whose deletion is refused holds up no later one.
+			// The newest is picked, so that an old one whose deletion is refused does not hold up later
+			// ones.
 			d.retire = old.ARN
 		}
 	}

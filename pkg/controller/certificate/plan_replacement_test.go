@@ -203,17 +203,11 @@ func TestPlanExceptionsToNever(t *testing.T) {
 	}
 	dead, due := verdict{Dead: true}, verdict{Dead: true, Busy: true}
 	runCases(t, unready, issuanceFailed+" Renewed=False/NotRequested", map[string]planCase{
-		"Waits":     {"The CA may only be late.", func(*input) {}, verdict{Dead: true, Holds: "WaitingForDependency/waiting", Recheck: 30 * time.Second}, ""},
-		"Activated": {"A change of the CA ends the wait.", func(in *input) { in.want.authority.Activation = "active" }, due, again},
-		"TakesOver": {"Nothing depends on the one that failed.", func(in *input) { in.want.authority.Activation = "active"; in.requested(statusPending) }, dead, "promote"},
-		"FailedBeforeTheUpgrade": {"An upgrade requests nothing.", func(in *input) {
-			in.memory.Authority, in.want.authority.Activation = chosenAuthority{}, "active"
-			in.pass()
-			in.onDay(1)
-		}, dead, ""},
-		"AndAsked":    {"A reconcile request does.", asked(func(in *input) { in.memory.Authority = chosenAuthority{} }), due, again},
+		"Waits":       {"The CA may only be late.", func(*input) {}, verdict{Dead: true, Holds: "WaitingForDependency/waiting", Recheck: 30 * time.Second}, ""},
+		"Activated":   {"A change of the CA ends the wait.", func(in *input) { in.want.authority.Activation = "active" }, due, again},
+		"TakesOver":   {"Nothing depends on the one that failed.", func(in *input) { in.want.authority.Activation = "active"; in.requested(statusPending) }, dead, "promote"},
 		"OtherReason": {"Any other failure needs a person.", func(in *input) { in.fail("CAA_ERROR"); in.pass(); in.onDay(1) }, dead, ""},
-		"Mended":      {"Who asks for a reconcile.", asked(func(in *input) { in.fail("CAA_ERROR") }), due, again},
+		"Fixed":       {"Who asks for a reconcile.", asked(func(in *input) { in.fail("CAA_ERROR") }), due, again},
 		"AskedBefore": {"A request that has been served is not served again.", func(in *input) { in.fail("CAA_ERROR"); in.want.retryToken, in.want.handledToken = "old", "old" }, dead, ""},
 		"Adopted":     {"Another's request is left alone.", asked(func(in *input) { in.have.created = false }), dead, ""},
 		"NoCreate":    {"Create is needed.", asked(func(in *input) { in.want.mayCreate = false }), dead, ""},
@@ -290,9 +284,9 @@ func TestPromotionBuysNoRenewal(t *testing.T) {
 
 func TestStoredFailuresKeepTheirKeys(t *testing.T) {
 	const stored = `{"authority":{"query":"q","arn":"a"},"failures":{"current":"c","successor":"s","count":2,"cause":"authority",` +
-		`"since":"2026-01-01T00:00:00Z","at":"2026-01-01T00:00:00Z","unwatched":true,"request":"r","retryToken":"t","activation":"x"}}`
+		`"since":"2026-01-01T00:00:00Z","at":"2026-01-01T00:00:00Z","request":"r","retryToken":"t","activation":"x"}}`
 	want := memory{Authority: chosenAuthority{Query: "q", ARN: "a"}, Failures: failures{
-		Current: "c", Successor: "s", Count: 2, Cause: causeAuthority, Since: start, At: start, Unwatched: true, Request: "r", RetryToken: "t", Activation: "x",
+		Current: "c", Successor: "s", Count: 2, Cause: causeAuthority, Since: start, At: start, Request: "r", RetryToken: "t", Activation: "x",
 	}}
 	var got memory
 	if err := json.Unmarshal([]byte(stored), &got); err != nil || !cmp.Equal(want, got) {

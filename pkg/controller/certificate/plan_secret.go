@@ -11,20 +11,20 @@ import (
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate/keypair"
 )
 
 // annotationKeyARN marks an exported Secret with its certificate. Unlike an owner
 // reference, it survives a restore from backup.
 const annotationKeyARN = ownPrefix + "certificate-arn"
 
-// A source is the Secret of importFrom: a pair, or what is wrong with it.
+// A source is the Secret of importFrom. It has either a key pair, or a description of what is wrong.
 type source struct {
 	pair *keypair.Pair
 	// authorities are the certificates in ca.crt.
 	authorities []*x509.Certificate
 	problem     string
-	// missing means that the Secret may only be late.
+	// missing means that the Secret does not exist, so it may only be late.
 	missing bool
 }
 
@@ -45,8 +45,8 @@ func sourceOf(secret *corev1.Secret) source {
 	return source{pair: pair, authorities: authorities}
 }
 
-// completed returns the pair as it is imported. ACM refuses a chain with a certificate
-// that is not valid now.
+// completed returns the pair with its chain completed from ca.crt. It leaves out those in ca.crt that
+// are not valid now, because ACM refuses a chain that has one.
 func (s source) completed(now time.Time) *keypair.Pair {
 	return s.pair.CompletedFrom(slices.DeleteFunc(slices.Clone(s.authorities), func(c *x509.Certificate) bool {
 		return now.Before(c.NotBefore) || now.After(c.NotAfter)
@@ -101,7 +101,8 @@ func (d *decision) findImportDue(want *desired, have *observed, now time.Time) {
 		return
 	}
 	if pair := want.source.pair; pair != nil {
-		// AWS may show another chain than the one that it was given, and ca.crt alone is no cause for an import.
+		// The chain is also compared with what was last imported, because AWS may show another chain
+		// than it was given. A change of ca.crt alone does not lead to an import.
 		sameChain := d.memory.Imported == pairDigest(pair) || have.ChainFingerprint == keypair.Fingerprint(pair.Chain...) ||
 			have.ChainFingerprint == keypair.Fingerprint(want.source.completed(now).Chain...)
 		if keypair.Fingerprint(pair.Leaf) == have.Fingerprint && sameChain {

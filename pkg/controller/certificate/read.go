@@ -19,8 +19,8 @@ import (
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/batch"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient/batch"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
@@ -267,7 +267,7 @@ func (e *external) summaries(ctx context.Context, arns []string, maxPages int) (
 		return len(found) < len(arns) && pages != maxPages
 	})
 	if err == nil && len(found) < len(arns) && pages == maxPages {
-		return nil, batch.ErrTooDear
+		return nil, batch.ErrTooExpensive
 	}
 	return found, err
 }

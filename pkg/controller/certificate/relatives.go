@@ -30,7 +30,7 @@ func (e *external) ReadRelative(ctx context.Context, arn string, predecessor boo
 		return identity.Resource{}, nil
 	case denied && predecessor:
 		// A policy with a tag condition denies the read of a certificate that is gone.
-		return identity.Resource{}, fmt.Errorf("cannot read the predecessor %s (if it is gone, %s to have it forgotten): %w", arn, explain.AskAgain, err)
+		return identity.Resource{}, fmt.Errorf("cannot read the predecessor %s (if it is gone, %s to have it forgotten): %w", arn, explain.RequestReconcile, err)
 	case err != nil:
 		return identity.Resource{}, fmt.Errorf("cannot read %s: %w", arn, err)
 	}

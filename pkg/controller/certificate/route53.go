@@ -26,7 +26,7 @@ const (
 	recordTTLSeconds = 300
 )
 
-// hostedZones makes one pass's calls to Route 53.
+// hostedZones makes one reconcile's calls to Route 53.
 type hostedZones struct {
 	session *awsclient.Session
 	// shared has the zones, for all objects and regions with the same credentials.
@@ -128,7 +128,7 @@ func (h *hostedZones) inspect(ctx context.Context, r acmv1alpha1.ValidationRecor
 	default:
 		placed.State = acmv1alpha1.DNSRecordConflict
 		placed.Message = fmt.Sprintf("the zone %s has a %s record %s that is not the one which validates %s, and the provider overwrites none; correct or remove it, then %s",
-			z, set.Type, name, r.DomainName, explain.AskAgain)
+			z, set.Type, name, r.DomainName, explain.RequestReconcile)
 	}
 	return placed, err
 }

@@ -16,7 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/keypair"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 )

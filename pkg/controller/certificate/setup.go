@@ -19,17 +19,17 @@ import (
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/batch"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient/batch"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/expiring"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/kube/secrets"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/secrets"
 )
 
 const secretIndex = "spec.forProvider.secretName"
 
 type (
-	pass   = lifecycle.Pass[*acmv1alpha1.Certificate]
-	action = lifecycle.Action[memory]
+	reconcileInput = lifecycle.Input[*acmv1alpha1.Certificate]
+	action         = lifecycle.Action[memory]
 )
 
 // Setup adds the Certificate controller to a manager.
@@ -41,20 +41,25 @@ func Setup(ctx context.Context, mgr manager.Manager, o lifecycle.Options) error 
 		return fmt.Errorf("cannot serve the expiry metric: %w", err)
 	}
 
-	kind := newKind(o.Clock, mgr.GetClient(), o.Secrets)
+	kind := newKind(o.Clock, o.Timers, mgr.GetClient(), o.Secrets)
 	kind.Watch = func(b *builder.Builder) {
 		b.Watches(secrets.Metadata(), handler.EnqueueRequestsFromMapFunc(usersOfSecret(mgr.GetClient(), o)))
 	}
 	return lifecycle.Setup(ctx, mgr, o, kind)
 }
 
-// NewPreviewer returns what tells of the next pass over a Certificate.
-func NewPreviewer(o lifecycle.PreviewOptions) lifecycle.Previewer {
-	return lifecycle.NewPreviewer(o, newKind(o.Clock, o.Kube, o.Secrets))
+// NewReconciler returns the reconciler of that controller, without its watches and work queue.
+func NewReconciler(ctx context.Context, mgr manager.Manager, o lifecycle.Options, out lifecycle.Outlets) (reconcile.Reconciler, error) {
+	return lifecycle.NewReconciler(ctx, mgr, o, out, newKind(o.Clock, o.Timers, mgr.GetClient(), o.Secrets))
 }
 
-func newKind(c clock.PassiveClock, kube client.Client, reader *secrets.Reader) lifecycle.Kind[*acmv1alpha1.Certificate, memory] {
-	listing := batch.NewReader[summary](clock.RealClock{})
+// NewPreviewer returns the function that forecasts what the controller would do about an object.
+func NewPreviewer(o lifecycle.PreviewOptions) lifecycle.Previewer {
+	return lifecycle.NewPreviewer(o, newKind(o.Clock, o.Clock, o.Kube, o.Secrets))
+}
+
+func newKind(c, timers clock.PassiveClock, kube client.Client, reader *secrets.Reader) lifecycle.Kind[*acmv1alpha1.Certificate, memory] {
+	listing := batch.NewReader[summary](timers)
 	zones := expiring.New(c)
 	return lifecycle.Kind[*acmv1alpha1.Certificate, memory]{
 		GroupVersionKind:    acmv1alpha1.CertificateGroupVersionKind,
@@ -68,9 +73,10 @@ func newKind(c clock.PassiveClock, kube client.Client, reader *secrets.Reader) l
 		NamesResourceOf:     namesCertificateOf,
 		WrittenSecrets:      exportedSecrets,
 		Status:              func(c *acmv1alpha1.Certificate) any { return &c.Status },
-		NewExternal: func(p pass) lifecycle.External[memory] {
-			e := &external{pass: p, kube: kube, secrets: reader, listing: listing, zones: zones}
-			if status := &p.Object.Status; status.Ownership != v1alpha1.OwnershipNone {
+		Caches:              map[string]expiring.Sweepable{"certificate_listings": listing, "hosted_zones": zones},
+		NewExternal: func(in reconcileInput) lifecycle.External[memory] {
+			e := &external{reconcileInput: in, kube: kube, secrets: reader, listing: listing, zones: zones}
+			if status := &in.Object.Status; status.Ownership != v1alpha1.OwnershipNone {
 				e.ownedARN = status.AtProvider.ARN
 			}
 			return e

@@ -35,7 +35,7 @@ func setup(mgr manager.Manager, log logging.Logger, countEvery time.Duration, co
 	name := providerconfig.ControllerName(gvk.GroupKind().String())
 	usage := v1alpha1.ProviderConfigUsageGroupVersionKind
 	kube := quietClient{mgr.GetClient()}
-	// It gets no event recorder: it would repeat on each pass what Terminating says.
+	// It gets no event recorder: it would repeat on each reconcile what Terminating says.
 	r := providerconfig.NewReconciler(
 		adapter.WithClient(mgr, kube),
 		resource.ProviderConfigKinds{Config: gvk, Usage: usage, UsageList: usage.GroupVersion().WithKind(usage.Kind + "List")},

@@ -68,7 +68,7 @@ func (r *readiness) Reconcile(ctx context.Context, req reconcile.Request) (recon
 			return reconcile.Result{}, fmt.Errorf("cannot save the config's status: %w", err)
 		}
 	}
-	// No event tells of a mended role, or of what the config's users have met since.
+	// No event tells of a fixed role, or of what the config's users have met since.
 	return reconcile.Result{RequeueAfter: min(r.Poll, maxPoll)}, nil
 }
 

@@ -25,7 +25,7 @@ import (
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/secrets"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/kube/secrets"
 )
 
 const (

@@ -1,4 +1,4 @@
-// Package adapter runs a pass inside crossplane-runtime's managed reconciler, which
+// Package adapter runs a reconcile inside crossplane-runtime's managed reconciler, which
 // brings policies, pause, finalizers, connection Secrets, change logs and metrics.
 //
 // All that bends that reconciler is here. Left alone, it sends whole objects, spec
@@ -30,9 +30,9 @@ type Object[T any] interface {
 	DeepCopyInto(out T)
 }
 
-// A Pass is one reconcile of one object. The errors of its functions are failures of
-// Kubernetes, which the runtime reports. What AWS does wrong is part of an outcome.
-type Pass[T any] struct {
+// Steps are the provider's part in one reconcile of one object. Their errors are failures of
+// Kubernetes, which the runtime reports. A failure of AWS is part of an outcome instead.
+type Steps[T any] struct {
 	// Stored is the object as the API server has it. The functions get a copy.
 	Stored T
 
@@ -44,9 +44,9 @@ type Pass[T any] struct {
 	SaveMetadata, ForceMetadata func(ctx context.Context, mg T) error
 }
 
-// An Observation is what a pass has decided.
+// An Observation is what a reconcile has decided.
 type Observation struct {
-	// Outcome is how the pass ends if nothing is sent.
+	// Outcome is how the reconcile ends if nothing is sent.
 	Outcome outcome.Outcome
 
 	// Absent means that Send creates the resource, or that an object which is being
@@ -57,16 +57,7 @@ type Observation struct {
 	Unpublished bool
 
 	// Send is nil unless a write is due.
-	Send func(ctx context.Context) (Sent, error)
-}
-
-// Sent is what came of the writes.
-type Sent struct {
-	Outcome outcome.Outcome
-
-	// Changes and Failure are for the change log.
-	Changes managed.AdditionalDetails
-	Failure error
+	Send func(ctx context.Context) (outcome.Outcome, error)
 }
 
 // An Adapter is the managed reconciler of one kind.
@@ -75,19 +66,20 @@ type Adapter[T Object[T]] struct {
 	connectionDetails func(T) managed.ConnectionDetails
 }
 
-// Run takes a pass through the runtime. It returns the pass's copy of the object, and
+// Run takes a reconcile through the runtime. It returns the reconcile's copy of the object, and
 // the outcome. It saves no status: that is for the caller to do, from the outcome.
-func (a *Adapter[T]) Run(ctx context.Context, p Pass[T]) (T, outcome.Outcome, error) {
-	r := &run[T]{Pass: p, connectionDetails: a.connectionDetails, ready: p.Stored.GetCondition(xpv2.TypeReady)}
-	result, err := a.reconciler.Reconcile(context.WithValue(ctx, runKey{}, r), reconcile.Request{NamespacedName: client.ObjectKeyFromObject(p.Stored)})
-	// The runtime only logs some failures, and none may hide a write that it believes made.
+func (a *Adapter[T]) Run(ctx context.Context, steps Steps[T]) (T, outcome.Outcome, error) {
+	r := &run[T]{Steps: steps, connectionDetails: a.connectionDetails, ready: steps.Stored.GetCondition(xpv2.TypeReady)}
+	result, err := a.reconciler.Reconcile(context.WithValue(ctx, runKey{}, r), reconcile.Request{NamespacedName: client.ObjectKeyFromObject(steps.Stored)})
+	// The runtime only logs some failed writes. One that the adapter has refused must fail the
+	// reconcile.
 	err = errors.Join(err, r.unexpected)
 	return r.object, r.conclude(result.IsZero() && err == nil), err
 }
 
-// A run is a pass on its way through the runtime, to which it is the external client.
+// A run is the state of one reconcile inside the runtime. It is also the runtime's external client.
 type run[T Object[T]] struct {
-	Pass[T]
+	Steps[T]
 	connectionDetails func(T) managed.ConnectionDetails
 
 	// object is the runtime's copy.
@@ -96,34 +88,36 @@ type run[T Object[T]] struct {
 	// ready is the condition as it was before the runtime could set it.
 	ready xpv2.Condition
 
-	// handed is the error that the runtime got from the pass.
+	// handed is the error that was last returned to the runtime.
 	handed error
 	// marked has the conditions with which the runtime would have saved status.
 	marked *xpv2.ConditionedStatus
-	// unexpected is a write that was refused.
+	// unexpected is the error for a write by the runtime that the adapter has refused.
 	unexpected error
 }
 
 type runKey struct{}
 
-// The runtime's hooks share nothing but the context.
+// runFrom returns the current run. It travels in the context, because that is all that the runtime
+// passes to each of its hooks.
 func runFrom[T Object[T]](ctx context.Context) *run[T] {
 	return ctx.Value(runKey{}).(*run[T]) //nolint:forcetypeassert // Run always sets it.
 }
 
-// A reportedError makes the runtime take its path for a failure that the outcome explains.
+// A reportedError tells the runtime that the reconcile has failed, where the outcome already explains
+// why.
 type reportedError struct{ error }
 
 func (r *run[T]) Observe(ctx context.Context, mg T) (managed.ExternalObservation, error) {
 	mg.SetManagementPolicies(slices.Clone(r.Stored.GetManagementPolicies()))
-	if r.observation, r.handed = r.Pass.Observe(ctx, mg); r.handed == nil && (r.observation.Outcome.Ending == outcome.Failed || awaitsFinalizer(mg)) {
+	if r.observation, r.handed = r.Steps.Observe(ctx, mg); r.handed == nil && (r.observation.Outcome.Ending == outcome.Failed || awaitsFinalizer(mg)) {
 		r.handed = reportedError{fmt.Errorf("held: %v", r.observation.Outcome.Holds)}
 	}
 	if r.observation.Unpublished {
 		// This is the runtime's own copy, whose spec is never saved.
 		mg.SetWriteConnectionSecretToReference(nil)
 	}
-	// The runtime's metrics and change log look at them.
+	// The runtime reads the conditions for its metrics and its change log.
 	mg.SetConditions(r.observation.Outcome.Conditions...)
 	r.ready = mg.GetCondition(xpv2.TypeReady)
 	return managed.ExternalObservation{
@@ -133,7 +127,8 @@ func (r *run[T]) Observe(ctx context.Context, mg T) (managed.ExternalObservation
 	}, r.handed
 }
 
-// awaitsFinalizer reports whether the runtime would end the pass without a word.
+// awaitsFinalizer reports whether an object's deletion waits for another controller's finalizer. The
+// runtime would then end the reconcile without saying so in status.
 func awaitsFinalizer(mg v1alpha1.Managed) bool {
 	return meta.WasDeleted(mg) && len(meta.NonGCFinalizers(mg)) > 1
 }
@@ -161,21 +156,22 @@ func (r *run[T]) send(ctx context.Context) (managed.AdditionalDetails, error) {
 		return nil, nil
 	}
 	sent, err := r.observation.Send(ctx)
-	r.observation.Outcome, r.handed = sent.Outcome, err
+	r.observation.Outcome, r.handed = sent, err
 	switch {
 	case kerrors.IsConflict(err):
-		// There is a newer object to look at, which is nothing to tell the user.
+		// A conflict only means that there is a newer object to reconcile, so status does not report it.
 		r.handed = reportedError{err}
-		if sent.Outcome.Ending != outcome.Abandoned {
+		if sent.Ending != outcome.Abandoned {
 			r.observation.Outcome.Ending = outcome.Failed
 		}
-	case err == nil && sent.Failure != nil:
-		r.handed = reportedError{sent.Failure}
+	case err == nil && sent.SendError != nil:
+		r.handed = reportedError{sent.SendError}
 	}
-	return sent.Changes, r.handed
+	return sent.Sent, r.handed
 }
 
-// conclude adds the runtime's part to the outcome. Done means that it wants no further pass.
+// conclude adds what the runtime has decided to the outcome. The argument done means that the runtime
+// asks for no further reconcile.
 func (r *run[T]) conclude(done bool) outcome.Outcome {
 	o := r.observation.Outcome
 	if r.marked == nil {

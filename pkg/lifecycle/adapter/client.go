@@ -75,7 +75,7 @@ func (c runtimeClient[T]) Update(ctx context.Context, obj client.Object, _ ...cl
 	return refuse[T](ctx, "Update", obj)
 }
 
-// Create and Patch are how it publishes the connection Secret.
+// Create and Patch are called by the runtime to publish the connection Secret.
 func (c runtimeClient[T]) Create(ctx context.Context, obj client.Object, opts ...client.CreateOption) error {
 	return publish[T](ctx, "Create", obj, func() error { return c.kube.Create(ctx, obj, opts...) })
 }
@@ -83,7 +83,8 @@ func (c runtimeClient[T]) Create(ctx context.Context, obj client.Object, opts ..
 func (c runtimeClient[T]) Patch(ctx context.Context, obj client.Object, patch client.Patch, opts ...client.PatchOption) error {
 	err := publish[T](ctx, "Patch", obj, func() error { return c.kube.Patch(ctx, obj, patch, opts...) })
 	if resource.IsAPIError(err) {
-		// The runtime would try again with what it has just read, find no difference, and report success.
+		// The error loses its type here. On an API error the runtime would retry with the Secret that it
+		// has just read, find no difference, and report success.
 		return errors.New(err.Error())
 	}
 	return err
@@ -126,7 +127,8 @@ func (runtimeClient[T]) SubResource(name string) client.SubResourceClient {
 // A subResourceClient is the name of its subresource.
 type subResourceClient[T Object[T]] string
 
-// Update is how the runtime ends a pass. It is only noted.
+// Update is called by the runtime to save status at the end of a reconcile. It only records the
+// conditions for Run's outcome, from which the caller builds and saves the status.
 func (c subResourceClient[T]) Update(ctx context.Context, obj client.Object, _ ...client.SubResourceUpdateOption) error {
 	if mg, ok := obj.(T); ok && c == "status" {
 		runFrom[T](ctx).marked = &mg.GetManagedStatus().ConditionedStatus

@@ -42,7 +42,7 @@ func TestUnexpectedWriteFailsThePass(t *testing.T) {
 				refusal = write(ctx)
 				return reconcile.Result{}, nil
 			})}
-			_, _, err := a.Run(t.Context(), Pass[*eksv1alpha1.Addon]{Stored: mg})
+			_, _, err := a.Run(t.Context(), Steps[*eksv1alpha1.Addon]{Stored: mg})
 			if !errors.Is(refusal, ErrUnexpectedWrite) || !errors.Is(err, ErrUnexpectedWrite) {
 				t.Errorf("want the write and the pass to fail, got %v and %v", refusal, err)
 			}

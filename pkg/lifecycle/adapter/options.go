@@ -48,10 +48,12 @@ func New[T Object[T]](mgr manager.Manager, o Options[T]) *Adapter[T] {
 		})),
 		// The default would take the object's name for its external name.
 		managed.WithInitializers(),
-		// A pass finds a lost create, and waits for a new resource to show, by itself.
+		// The provider itself finds a resource whose create was not answered, and waits for a new
+		// resource to show.
 		managed.WithDeterministicExternalName(true),
 		managed.WithCreationGracePeriod(0),
-		// The default gives up when the provider is told to stop, and loses the name.
+		// The default updater gives up when the provider is told to stop, which would lose the name of a
+		// resource that was just created.
 		managed.WithCriticalAnnotationUpdater(managed.CriticalAnnotationUpdateFn(func(ctx context.Context, _ client.Object) error {
 			r := runFrom[T](ctx)
 			return r.ForceMetadata(ctx, r.object)
@@ -67,21 +69,7 @@ func New[T Object[T]](mgr manager.Manager, o Options[T]) *Adapter[T] {
 
 // Policies returns an object's management policies as the runtime is to judge them.
 func Policies(mg resource.Managed) managed.ManagementPoliciesChecker {
-	policies := effectivePolicies(mg)
-	if slices.Equal(policies, all) {
-		return allAllowed
-	}
-	return newChecker(policies)
-}
-
-// Nearly every object has these policies, and a checker is dear to make.
-var (
-	all        = xpv2.ManagementPolicies{xpv2.ManagementActionAll}
-	allAllowed = newChecker(all)
-)
-
-func newChecker(policies xpv2.ManagementPolicies) managed.ManagementPoliciesChecker {
-	return managed.NewManagementPoliciesResolver(true, policies, managed.WithSupportedManagementPolicies(supported))
+	return managed.NewManagementPoliciesResolver(true, effectivePolicies(mg), managed.WithSupportedManagementPolicies(supported))
 }
 
 // effectivePolicies takes Delete away under deletionPolicy Orphan, which the runtime ignores
@@ -116,9 +104,9 @@ func supportedPolicies() []sets.Set[xpv2.ManagementAction] {
 	return append(policies, sets.New(xpv2.ManagementActionAll), sets.New[xpv2.ManagementAction]())
 }
 
-// runtimePolicies returns the policies that the runtime is shown. It takes each write
-// beside a resource that exists for an update, even one that creates a successor or
-// deletes a predecessor. The pass has the real policies, and plans only what they allow.
+// runtimePolicies returns the policies that the runtime is shown. To the runtime, every write for an
+// existing resource is an update, even one that creates a successor or deletes a predecessor, so
+// Update is added. The provider's own steps see the real policies, and plan only what those allow.
 func runtimePolicies(policies xpv2.ManagementPolicies) xpv2.ManagementPolicies {
 	has := sets.New(policies...)
 	if has.Has(xpv2.ManagementActionObserve) && has.HasAny(xpv2.ManagementActionCreate, xpv2.ManagementActionDelete) &&
@@ -128,8 +116,8 @@ func runtimePolicies(policies xpv2.ManagementPolicies) xpv2.ManagementPolicies {
 	return policies
 }
 
-// A changeLogger leaves out the passes that sent nothing: the runtime logs a
-// deletion for as long as the resource exists.
+// A changeLogger drops the entries of reconciles that sent nothing. The runtime would log a deletion
+// at every reconcile for as long as the resource exists.
 type changeLogger struct{ next managed.ChangeLogger }
 
 func (l changeLogger) Log(ctx context.Context, mg resource.Managed, op changelogs.OperationType, err error, details managed.AdditionalDetails) error {

@@ -44,7 +44,8 @@ type Lookup struct {
 // Locate finds an object's resource: by its external name, by memory, or else by a search.
 func Locate(ctx context.Context, aws Lookup, o Object, r Record, now time.Time) (Location, error) {
 	if o.ExternalName == "" && !r.KeepsName() && !o.Deleting {
-		// Only the spec leads to another's resource, so the object forgets it when the spec no longer does.
+		// The object has no external name, and knows another object's resource only because its spec led
+		// there. It forgets that resource when the spec no longer does.
 		name, err := aws.Find(ctx, r.searchFor(nil, string(r.UID)))
 		if err != nil {
 			return Location{}, err
@@ -61,7 +62,7 @@ func Locate(ctx context.Context, aws Lookup, o Object, r Record, now time.Time) 
 	if r.Name != "" {
 		l.remembered = aws.Parse(ctx, r.Name)
 	} else if o.ObservedID != "" && (o.ExternalName == "" || l.given.ID == o.ObservedID) {
-		// The loss of memory loses neither the resource nor its account.
+		// Memory is missing, but status still says which resource the object has.
 		if shown := aws.Parse(ctx, o.ObservedID); shown.Mismatch == nil {
 			l.remembered = shown
 		}
@@ -72,7 +73,7 @@ func Locate(ctx context.Context, aws Lookup, o Object, r Record, now time.Time) 
 		if namesake, ok := errors.AsType[NamesakeError](err); ok {
 			l.Account = namesake.Account
 		} else if err == nil && l.missesItsResource(at) {
-			// STS may be back.
+			// STS did not answer earlier, and may do so now.
 			l.Account = aws.Account(ctx)
 		}
 		if l.Account != "" {
@@ -117,7 +118,8 @@ func (l locator) isSameAccount() bool {
 	return sameCredentials && (l.Account != "" || l.remembered.ID == "")
 }
 
-// boundAccount falls back on the ARN, as the first release stored no account.
+// boundAccount returns the account of the object's resource. Memory has none if STS has never
+// answered, and the resource's ARN then gives it.
 func (l locator) boundAccount() string {
 	if l.remembered.ID == "" {
 		return l.record.Account
@@ -132,10 +134,12 @@ func (l locator) locate(ctx context.Context) (at Location, err error) {
 		}
 		l.record = l.record.BoundTo(bound, l.Region)
 	}
-	// A name that cannot be completed yet names nothing else, if it only repeats the spec.
+	// An external name that only repeats the spec does not name another resource, even while a
+	// reference keeps it from being completed.
 	namesAnother := l.ExternalName != "" && (l.given.ID != l.remembered.ID || l.given.ID == "" && !l.given.Redundant)
 	replaced := namesAnother && slices.ContainsFunc(l.record.Replaced, func(old string) bool { return old == l.ExternalName || old == l.given.ID })
-	// A resource that vanished may come back, but one that had a successor is left for good.
+	// The external name may lead back to a resource that had vanished and is there again, but never to
+	// a successor or a predecessor.
 	relative := l.record.HasOwn() && (namesAnother && l.record.Has(l.given.ID) || replaced && l.record.Successors > 0)
 	mismatch := l.mismatch()
 	if namesAnother && !relative {
@@ -164,8 +168,9 @@ func (l locator) locate(ctx context.Context) (at Location, err error) {
 	return at, nil
 }
 
-// readGiven follows no name that is not the spec's. A dry run shows its resource all the
-// same, so that the user sees what differs, but is not bound to it.
+// readGiven reads the resource that the external name leads to, unless that name contradicts the spec.
+// An object that only observes is shown the resource all the same, so that the user sees what differs,
+// but is not bound to it.
 func (l locator) readGiven(ctx context.Context) (Location, error) {
 	mismatch := l.mismatch()
 	if mismatch == nil {
@@ -196,7 +201,7 @@ func (l locator) moveToGiven(ctx context.Context) (Location, error) {
 		}
 		if hold != nil {
 			hold.Message += ". The object still has " + l.record.Name
-			return Location{Mismatch: hold}, nil
+			return Location{Mismatch: hold}, nil //nolint:nilerr // A mismatch is a finding.
 		}
 	}
 	return l.read(ctx, l.given)
@@ -213,8 +218,9 @@ func (l locator) mismatch() *outcome.Hold {
 	return l.given.Mismatch
 }
 
-// fromAnotherAccount believes only what the caller can see, and only under a name
-// that cannot mean two resources.
+// fromAnotherAccount handles credentials of another account than the bound resource's. The object
+// moves only to a resource that these credentials can read, under a name that cannot also mean the old
+// resource.
 func (l locator) fromAnotherAccount(ctx context.Context) (Location, error) {
 	elsewhere := l.nowhere()
 	elsewhere.BoundElsewhere = l.boundAccount()
@@ -222,13 +228,14 @@ func (l locator) fromAnotherAccount(ctx context.Context) (Location, error) {
 	moved := l.given.Account == l.Account || l.given.ID != "" && l.given.ID != l.remembered.ID && !l.given.Namesakes
 	switch {
 	case moved && l.mismatch() == nil:
-		// What the other account has is left there.
+		// The resource and its relatives in the old account are left as they are.
 		l.remembered, l.record.PendingCreate, l.record.Relatives = Name{}, nil, Relatives{}
 		if at, err := l.moveToGiven(ctx); err != nil || at.Presence == Live {
 			return at, err
 		}
 	case l.record.Account == "" && l.remembered.Account == "" && !l.remembered.Namesakes:
-		// An ARN only suggests the account: a gateway's owner sees the attachments of others.
+		// The account in the ARN need not be the caller's, because a gateway's owner also sees the
+		// attachments of other accounts.
 		at, err := l.read(ctx, l.remembered)
 		if err != nil {
 			return at, err
@@ -248,7 +255,8 @@ func (l locator) search(ctx context.Context, at Location) (Location, error) {
 		at.Awaited = true
 		return at, nil
 	}
-	// Only a create is worth a search on the way out, or under a wrong external name.
+	// An object that is being deleted, or has a wrong external name, searches only for the resource of
+	// a create whose answer was lost.
 	if pending == nil && (l.Deleting || at.Unknown || at.Mismatch != nil) {
 		return at, nil //nolint:nilerr // A mismatch is a finding.
 	}
@@ -262,7 +270,7 @@ func (l locator) search(ctx context.Context, at Location) (Location, error) {
 		if err != nil || found.Presence == Live {
 			return found, err
 		}
-		// Listed, but not readable yet.
+		// The search has listed the resource, but it cannot be read yet.
 		at.Awaited = found.Presence == Missing && pending != nil
 	}
 	if pending != nil && l.now.Sub(pending.At) >= l.aws.Visibility {
@@ -291,7 +299,7 @@ func (l locator) read(ctx context.Context, name Name) (at Location, err error) {
 	case ours && r.PendingCreate != nil:
 		at.Record, known = r.Created(name.ID, r.PendingCreate.At), false
 	case !ours && !known && l.Deleting:
-		// An object on its way out adopts nothing.
+		// An object that is being deleted adopts nothing.
 		at.Resource = Resource{}
 		return at, nil
 	case !known:
@@ -301,7 +309,8 @@ func (l locator) read(ctx context.Context, name Name) (at Location, err error) {
 			at.Left = r.Name
 		}
 	}
-	// A name that means this resource keeps its spelling, or a Composition would fight over it.
+	// If the user's external name already means this resource, it keeps its spelling. Otherwise a
+	// Composition would keep changing it back.
 	if l.ExternalName == "" || !known && name.ID != l.given.ID && !l.given.Redundant {
 		at.ExternalName = name.ID
 	}

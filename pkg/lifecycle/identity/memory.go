@@ -20,8 +20,8 @@ import (
 // needs a new version and a migration.
 const format = 1
 
-// Memory is what must outlive status, for a kind whose plan remembers an M. It is
-// kept in one annotation, which status mirrors.
+// Memory is what the provider must remember of an object even if status is lost. M is the part that
+// the kind's plan defines. It is stored in one annotation, and status.memory has a copy.
 type Memory[M any] struct {
 	Record
 
@@ -43,9 +43,9 @@ func decodeRecord(text string) (Record, error) {
 	return m.Record, err
 }
 
-// appliesTo reports whether a record is an object's own, or one that it inherits in a
-// restore. A manifest that is copied without its external name, or to another region,
-// asks for another resource; status shows if the object has taken the record on before.
+// appliesTo reports whether a record is the object's own, or came with it in a restore. A manifest
+// that was copied without its external name, or to another region, asks for a new resource, so its
+// record does not apply. A mirror in status shows that the object accepted the record earlier.
 func (r Record) appliesTo(o v1alpha1.Managed) bool {
 	if r.UID == o.GetUID() {
 		return true
@@ -65,7 +65,7 @@ func Load[M any](o v1alpha1.Managed) (Memory[M], error) {
 	if err != nil || !m.appliesTo(o) {
 		return blank, err
 	}
-	if m.Record = m.upgraded(text); m.UID != o.GetUID() {
+	if m.Record = m.upgraded(text, o.GetObservedID()); m.UID != o.GetUID() {
 		m.Record = m.restoredTo(o)
 	}
 	return m, nil
@@ -75,7 +75,8 @@ func Load[M any](o v1alpha1.Managed) (Memory[M], error) {
 // the writer may still be at work in another cluster.
 func (r Record) restoredTo(o v1alpha1.Managed) Record {
 	r.RestoredFrom, r.Bystander, r.HeirWait = []string{string(r.UID)}, Bystander{Owner: string(r.UID)}, HeirWait{}
-	// The spec may have been edited with the copy. During a replacement it differs on purpose.
+	// The copy's spec may have been edited, so the resource is compared with it again. During a
+	// replacement the two differ on purpose.
 	if r.Successor == nil {
 		r.Match = NeverMatched
 	}
@@ -99,7 +100,7 @@ func (m Memory[M]) Annotate(o v1alpha1.Managed) error {
 	if m.IsStored(o) {
 		return nil
 	}
-	// What cannot be read has no revision.
+	// An annotation that cannot be read counts as revision zero.
 	stored, _ := decodeRecord(o.GetAnnotations()[v1alpha1.AnnotationKeyMemory])
 	if m.Revision = stored.Revision; m.IsStored(o) {
 		return nil

@@ -11,7 +11,8 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 )
 
-// Mirror returns what status.memory is to hold: the last annotation that was the object's.
+// Mirror returns the value for status.memory: the memory annotation if that is valid and applies to
+// the object, and otherwise the value that status has.
 func Mirror(o v1alpha1.Managed) string {
 	text, mirror := o.GetAnnotations()[v1alpha1.AnnotationKeyMemory], o.GetManagedStatus().Memory
 	if text == mirror {
@@ -43,7 +44,8 @@ func Restored(o v1alpha1.Managed) (_ metav1.ObjectMeta, changed bool) {
 	}
 
 	hadFinalizer := mirror != "" || o.GetObservedID() != ""
-	// To take the finalizer off a paused object is the way to drop it by hand.
+	// A user drops an object by hand by pausing it and removing its finalizer, so the finalizer is not
+	// put back then.
 	if hadFinalizer && !meta.FinalizerExists(o, managed.FinalizerName) && !meta.WasDeleted(o) && (changed || !meta.IsPaused(o)) {
 		restored.Finalizers, changed = append(slices.Clone(restored.Finalizers), managed.FinalizerName), true
 	}
@@ -69,10 +71,11 @@ func lostRecord(o v1alpha1.Managed) (_ Record, lost bool) {
 	}
 	r, err := decodeRecord(text)
 	if err != nil {
-		// Until the object is deleted, the user can say what a spoilt one should be.
+		// An annotation that cannot be read is left for the user to correct, unless the object is being
+		// deleted.
 		return mirror, !stored || meta.WasDeleted(o)
 	}
-	// A manifest that was saved with its annotations has the memory of that day, or of an
-	// earlier object. A reset has no UID.
+	// A manifest that was saved with its annotations brings back old memory, or that of an earlier
+	// object. A deliberate reset, {"v":1}, has no UID and is kept.
 	return mirror, r.UID != "" && (r.UID != o.GetUID() || r.Revision < mirror.Revision)
 }

@@ -12,7 +12,8 @@ import (
 
 // A Name is what an external name says of a resource. Its zero value names none.
 type Name struct {
-	// ID is the name as status.atProvider.id spells it. It is empty if AWS cannot be asked.
+	// ID is the name as status.atProvider.id spells it. It is empty if the name is too incomplete to
+	// ask AWS about.
 	ID string
 
 	// Malformed says why no resource has the name, as the rest of a sentence: "is not an ARN".
@@ -27,8 +28,8 @@ type Name struct {
 	// Redundant means that the name adds nothing to the spec, and so is no import.
 	Redundant bool
 
-	// Mismatch is set if the name is not of the resource that the spec describes, or if
-	// that is Unchecked, for want of a reference's result.
+	// Mismatch is set if the name is not that of the resource which the spec describes. Unchecked means
+	// that this only cannot be told yet, because a reference has not resolved.
 	Mismatch  *outcome.Hold
 	Unchecked bool
 }
@@ -44,8 +45,9 @@ func InOtherRegion(arn, region, specRegion string) Name {
 	return Name{Mismatch: Mismatchf(v1alpha1.ReasonNotFound, arn, "is in %.32q, not in %s", region, specRegion)}
 }
 
-// A NamesakeError is how a read says that it has found the resource of another account.
-// Only the caller's own can be found, so it tells who the caller is.
+// A NamesakeError is returned by a read that has found a resource of the right name in an unexpected
+// account. A caller can find only its own account's resource, so this tells which account the
+// credentials belong to.
 type NamesakeError struct{ Account string }
 
 func (e NamesakeError) Error() string { return "the resource is that of account " + e.Account }

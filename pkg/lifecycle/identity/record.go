@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/tags"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/tags"
 )
 
 const (
@@ -29,13 +29,14 @@ type Record struct {
 	// cleared once the resource has this object's tag.
 	RestoredFrom []string `json:"inherited,omitempty"`
 
-	// Account, Region and Name are what the object is bound to, and what the rest is about.
-	// Account is set only once STS or a role's ARN has confirmed it.
+	// Account, Region and Name identify the resource that the object is bound to. The other fields are
+	// about that resource. Account is set only once STS or a role's ARN has confirmed it.
 	Account string `json:"account,omitempty"`
 	Region  string `json:"region,omitempty"`
 	Name    string `json:"name,omitempty"`
 
-	// Credentials is a digest of those that made a create while STS did not name their account.
+	// Credentials is a digest of the credentials that sent a create while STS had not named their
+	// account.
 	Credentials string `json:"credentials,omitempty"`
 
 	// Match records whether the resource has ever been the one that the spec describes.
@@ -45,7 +46,7 @@ type Record struct {
 	// A manifest in git may keep putting one of their names back.
 	Replaced []string `json:"replaced,omitempty"`
 
-	// Left are those that the object has left for another, and which may still have its tag.
+	// Left are the resources that the object has moved away from, and which may still have its tag.
 	Left []string `json:"left,omitempty"`
 
 	// CreatedAt is set if the provider created the resource.
@@ -53,7 +54,8 @@ type Record struct {
 
 	PendingCreate *PendingCreate `json:"doubt,omitempty"`
 
-	// RetryToken is the last reconcile request, whose loss would count as another.
+	// RetryToken is the last reconcile request. It is kept so that `kubectl replace`, which removes
+	// that annotation, does not count as a new request.
 	RetryToken string `json:"retryToken,omitempty"`
 
 	tags.Owned
@@ -79,8 +81,8 @@ type Search struct {
 	Pending *PendingCreate
 	Owner   string
 
-	// Known reports whether the object has had a resource already, which that create
-	// then did not make, whatever its tag.
+	// Known reports whether the object has had a resource before. The pending create cannot have made
+	// such a resource, whatever its tag says.
 	Known func(name string) bool
 
 	// OwnedHere reports whether another object in this cluster has the resource with an ARN.
@@ -135,7 +137,7 @@ func (r Record) Created(name string, at time.Time) Record {
 	if r.Name != "" && r.Name != name {
 		r.Replaced = append(slices.Clone(r.Replaced), r.Name)
 		if len(r.Replaced) > maxReplaced {
-			// The first is the likeliest to stand in a manifest.
+			// The first name is kept, because it is the likeliest to stand in a manifest.
 			r.Replaced = slices.Delete(r.Replaced, 1, 2)
 		}
 	}

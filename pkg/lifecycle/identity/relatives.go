@@ -4,18 +4,19 @@ import (
 	"slices"
 	"time"
 
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/tags"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/tags"
 )
 
 // Relatives are the resources that an object has beside the one that it is bound to.
 type Relatives struct {
-	// Successor is to take that one's place.
+	// Successor is the resource that is to take the bound resource's place.
 	Successor *Successor `json:"successor,omitempty"`
 
 	// Retired are predecessors and dropped successors, until they are gone.
 	Retired []Relative `json:"retired,omitempty"`
 
-	// Successors counts those there have been, so that each has its own idempotency token.
+	// Successors counts the successors that there have been, so that each gets its own idempotency
+	// token.
 	Successors int `json:"successors,omitempty"`
 }
 
@@ -25,7 +26,7 @@ type Relative struct {
 	// Owner is the UID that it was tagged with, which a restored object no longer has.
 	Owner string `json:"owner,omitempty"`
 
-	// MissingSince is set while AWS denies it, which may pass.
+	// MissingSince is set while AWS does not find the resource, which may be temporary.
 	MissingSince time.Time `json:"missingSince,omitzero"`
 }
 
@@ -38,7 +39,7 @@ type Successor struct {
 	TagKeys []string `json:"tags,omitempty"`
 }
 
-// HasRelatives reports whether there is one, or may be.
+// HasRelatives reports whether the object has a relative, or may have created one.
 func (r Relatives) HasRelatives() bool { return r.Successor != nil || len(r.Retired) > 0 }
 
 // Has reports whether a relative has the name.

@@ -20,12 +20,14 @@ type Survey struct {
 	// is done to any other.
 	Live []string
 
-	// Hold is set if one has the tag of an earlier owner that no person has named.
+	// Hold is set if a relative has the tag of an earlier owner that the take-over-from annotation does
+	// not name.
 	Hold *outcome.Hold
 }
 
-// SurveyRelatives finds and reads an object's relatives. One that cannot be read is kept,
-// and the survey is valid beside the error. A Dead one is known to have been deleted.
+// SurveyRelatives finds and reads an object's relatives. A relative that cannot be read is kept, and
+// the survey is valid even beside the error. A read that answers Dead means that the relative is known
+// to be deleted.
 func SurveyRelatives(ctx context.Context, aws Lookup, o Object, r Record, now time.Time) (Survey, error) {
 	s := surveyor{Survey: Survey{Relatives: r.Relatives}, aws: aws, object: o, record: r, now: now}
 	if r.Successor != nil {
@@ -64,7 +66,7 @@ func (s *surveyor) surveySuccessor(ctx context.Context) {
 		s.Relatives = s.Relatives.Named(name)
 		next.Name = name
 	}
-	// To forget a successor is to leak it, and to pay for another.
+	// A successor that was forgotten too early would be leaked, and another would be paid for.
 	if s.Relatives.Successor = &next; !s.stays(ctx, &next.Relative, 2*s.aws.Visibility) {
 		s.Relatives.Successor = nil
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 )
 
-// A Class is the kind of an outcome. It alone decides what GitOps tools are told, and
-// when the next try is. Of two that apply, the later one counts.
+// A Class sorts outcomes by what they need from a person. It decides what GitOps tools are told, and
+// when the next reconcile is. If several classes apply, the one furthest down this list is reported.
 type Class int
 
 const (
@@ -18,11 +18,11 @@ const (
 	Busy
 	// Waiting means that something which the spec needs is not there yet.
 	Waiting
-	// Unavailable means a failure that passes by itself.
+	// Unavailable means that a call failed in a way that usually ends by itself.
 	Unavailable
-	// Refused means that AWS said no.
+	// Refused means that AWS refused a request.
 	Refused
-	// Held means that the plan or the identity rule says no.
+	// Held means that the provider will not go on until a person changes something.
 	Held
 )
 
@@ -55,7 +55,8 @@ func (o Outcome) classify() (class Class, cause Hold) {
 	return class, cause
 }
 
-// progress returns Reconciling or Stalled, as kstatus reads them, or neither.
+// progress returns the condition Reconciling or Stalled, which kstatus and Flux read, or neither if
+// the resource is settled.
 func (o Outcome) progress(ready xpv2.Condition) []xpv2.Condition {
 	class, cause := o.classify()
 	switch {

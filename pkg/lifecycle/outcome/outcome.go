@@ -1,5 +1,5 @@
-// Package outcome is how a pass ends, and what follows from that: the conditions,
-// the events and the next try. It is pure.
+// Package outcome describes how a reconcile ended, and derives the conditions, the events and the next
+// reconcile from that. It is pure.
 package outcome
 
 import (
@@ -24,99 +24,72 @@ const (
 	eventReadyLost event.Reason = "ReadyLost"
 )
 
-// An Ending is how far a pass got.
+// An Ending is how far a reconcile got.
 type Ending int
 
 const (
-	// Completed means that the pass did all that was due. It may hold the rest.
+	// Completed means that the reconcile did all that was due. It may hold the rest.
 	Completed Ending = iota
-	// Failed means that it could not, and is to be repeated.
+	// Failed means that the reconcile could not do all that was due, and is to be repeated.
 	Failed
 	// Stopped means that the object is paused, or has policies that cannot be followed.
 	Stopped
-	// Abandoned means that the pass has nothing to report, as its object was out of date.
+	// Abandoned means that the reconcile has nothing to report, as its object was out of date.
 	Abandoned
 	// Released means that the object's finalizer is gone.
 	Released
 )
 
-// An Outcome is how one pass ended.
+// An Outcome is how one reconcile ended. Status, events and the time of the next reconcile all
+// follow from it.
 type Outcome struct {
+	Verdict
+
 	Ending Ending
 
-	// Holds are why Synced is False, and Conditions the other conditions that the pass judged.
-	Holds      []Hold
-	Conditions []xpv2.Condition
+	// Planned means that the reconcile got as far as a plan. Only then do Pending, Warnings,
+	// References and History replace what status has.
+	Planned    bool
+	References []v1alpha1.ResolvedReference
+	History    []v1alpha1.Write
 
-	// Findings is nil if the pass ended before it had a plan.
-	Findings *Findings
+	// Sent has the summary of each write that was sent, by operation, and SendError has their
+	// errors. Both are for the change log. Wrote means that AWS accepted at least one.
+	Sent      map[string]string
+	SendError error
+	Wrote     bool
 
-	// Busy, Dead and Recheck are as in a Verdict.
-	Busy, Dead bool
-	Recheck    time.Duration
-
-	// Wrote means that AWS accepted a write, and Created that this made the resource.
-	Wrote, Created bool
-
-	// Fresh means that the pass shared no read.
+	// Fresh means that the reconcile used no shared read.
 	Fresh bool
 
 	// HandledRequest is the last reconcile request that has been served.
 	HandledRequest string
 }
 
-// Findings are the fields of status that a plan replaces.
-type Findings struct {
-	Pending    []string
-	References []v1alpha1.ResolvedReference
-	Warnings   []v1alpha1.Warning
-	Writes     []v1alpha1.Write
-}
-
-// A Report is what follows from an outcome.
-type Report struct {
-	// Status is nil if it is to stay as it is.
-	Status *v1alpha1.ManagedStatus
-
-	// Events tell what is new in Status, and are due once that is saved. Status is thus
-	// the record of what has been said, across restarts too.
-	Events []event.Event
-}
-
-// A Trigger is what brings on the next pass. An edit always does.
+// A Trigger is what brings on the next reconcile. An edit always does.
 type Trigger int
 
 const (
 	// AtPoll is the object's next poll.
 	AtPoll Trigger = iota
-	// WhileBusy is a wait of seconds, which grows to the poll for as long as AWS is at work.
+	// WhileBusy is a wait of a few seconds. It grows towards the poll interval the longer AWS is at
+	// work.
 	WhileBusy
 	// AfterBackOff is a wait that grows with each failure.
 	AfterBackOff
-	// OnEdit is nothing but an edit.
+	// OnEdit means that only an edit of the object triggers the next reconcile.
 	OnEdit
 )
 
-// Next says when the next pass is due.
+// Next says when the next reconcile is due.
 type Next struct {
 	Trigger Trigger
 	Class   Class
-	// Within, if set, brings it forward.
+	// Within, if set, is the longest that the wait may be.
 	Within time.Duration
 }
 
-// Report derives the status and the events from an outcome, given the
-// stored status and the generation that the pass saw.
-func (o Outcome) Report(stored *v1alpha1.ManagedStatus, generation int64, now time.Time) Report {
-	var report Report
-	if o.Ending != Abandoned && o.Ending != Released {
-		report.Status = o.status(stored, generation, now)
-		report.Events = news(stored, report.Status)
-	}
-	return report
-}
-
-// Next returns when the next pass is due.
+// Next returns when the next reconcile is due.
 func (o Outcome) Next() Next {
 	class, _ := o.classify()
 	next := Next{Trigger: AtPoll, Class: class, Within: o.Recheck}
@@ -134,12 +107,13 @@ func (o Outcome) Next() Next {
 	return next
 }
 
-func (o Outcome) status(stored *v1alpha1.ManagedStatus, generation int64, now time.Time) *v1alpha1.ManagedStatus {
+// Status returns the status to save, given the stored one and the generation that the reconcile saw.
+func (o Outcome) Status(stored *v1alpha1.ManagedStatus, generation int64, now time.Time) *v1alpha1.ManagedStatus {
 	status := stored.DeepCopy()
 	status.ObservedGeneration, status.LastHandledReconcileAt = generation, o.HandledRequest
-	if f := o.Findings; f != nil {
-		status.PendingChanges, status.References, status.Warnings, status.Writes = f.Pending, f.References, f.Warnings, f.Writes
-		// A plan stands behind the conditions that it leaves alone, too.
+	if o.Planned {
+		status.PendingChanges, status.References, status.Warnings, status.Writes = o.Pending, o.References, o.Warnings, o.History
+		// A plan has checked the whole spec, so the conditions that it did not set are also current.
 		for i := range status.Conditions {
 			status.Conditions[i].ObservedGeneration = generation
 		}
@@ -161,7 +135,8 @@ func (o Outcome) status(stored *v1alpha1.ManagedStatus, generation int64, now ti
 	set(o.Conditions...)
 	set(synced)
 
-	// Last in the list, they move no other condition when they come and go.
+	// Reconciling and Stalled go last in the list, so that no other condition moves when they come and
+	// go.
 	status.Conditions = slices.DeleteFunc(status.Conditions, func(c xpv2.Condition) bool {
 		return c.Type == v1alpha1.TypeReconciling || c.Type == v1alpha1.TypeStalled
 	})
@@ -169,9 +144,9 @@ func (o Outcome) status(stored *v1alpha1.ManagedStatus, generation int64, now ti
 	return status
 }
 
-// news returns an event for a hold that begins or changes, for the loss of Ready, and for
-// each new warning.
-func news(before, after *v1alpha1.ManagedStatus) []event.Event {
+// Events returns an event for a hold that begins or changes, for the loss of Ready, and for each
+// new warning. They are emitted once the new status is saved, so a restart repeats none.
+func Events(before, after *v1alpha1.ManagedStatus) []event.Event {
 	var events []event.Event
 	synced, previous := after.GetCondition(xpv2.TypeSynced), before.GetCondition(xpv2.TypeSynced)
 	switch {

@@ -23,7 +23,7 @@ func holds(reasons ...xpv2.ConditionReason) []Hold {
 
 // settled is the status of a Ready resource.
 func settled() *v1alpha1.ManagedStatus {
-	return Outcome{Conditions: []xpv2.Condition{xpv2.Available()}}.Report(&v1alpha1.ManagedStatus{}, 1, now).Status
+	return Outcome{Verdict: Verdict{Conditions: []xpv2.Condition{xpv2.Available()}}}.Status(&v1alpha1.ManagedStatus{}, 1, now)
 }
 
 func TestReport(t *testing.T) {
@@ -35,65 +35,64 @@ func TestReport(t *testing.T) {
 		next               Next
 	}{
 		"Settled":  {conditions: "Synced=ReconcileSuccess"},
-		"Recheck":  {outcome: Outcome{Recheck: time.Hour}, conditions: "Synced=ReconcileSuccess", next: Next{Within: time.Hour}},
-		"Busy":     {outcome: Outcome{Busy: true}, conditions: "Synced=ReconcileSuccess Reconciling=Progressing", next: Next{Trigger: WhileBusy, Class: Busy}},
+		"Recheck":  {outcome: Outcome{Verdict: Verdict{Recheck: time.Hour}}, conditions: "Synced=ReconcileSuccess", next: Next{Within: time.Hour}},
+		"Busy":     {outcome: Outcome{Verdict: Verdict{Busy: true}}, conditions: "Synced=ReconcileSuccess Reconciling=Progressing", next: Next{Trigger: WhileBusy, Class: Busy}},
 		"Wrote":    {outcome: Outcome{Wrote: true}, conditions: "Synced=ReconcileSuccess Reconciling=Progressing", next: Next{Trigger: WhileBusy, Class: Busy, Within: time.Second}},
-		"Waiting":  {outcome: Outcome{Holds: holds("NoMatch")}, conditions: "Synced=NoMatch Reconciling=NoMatch", events: "NoMatch", next: Next{Class: Waiting}},
-		"Refused":  {outcome: Outcome{Holds: holds("AWSRefused"), Recheck: time.Minute}, conditions: "Synced=AWSRefused Stalled=AWSRefused", events: "AWSRefused", next: Next{Class: Refused, Within: time.Minute}},
-		"Held":     {outcome: Outcome{Holds: holds("NotFound")}, conditions: "Synced=NotFound Stalled=NotFound", events: "NotFound", next: Next{Class: Held}},
+		"Waiting":  {outcome: Outcome{Verdict: Verdict{Holds: holds("NoMatch")}}, conditions: "Synced=NoMatch Reconciling=NoMatch", events: "NoMatch", next: Next{Class: Waiting}},
+		"Refused":  {outcome: Outcome{Verdict: Verdict{Holds: holds("AWSRefused"), Recheck: time.Minute}}, conditions: "Synced=AWSRefused Stalled=AWSRefused", events: "AWSRefused", next: Next{Class: Refused, Within: time.Minute}},
+		"Held":     {outcome: Outcome{Verdict: Verdict{Holds: holds("NotFound")}}, conditions: "Synced=NotFound Stalled=NotFound", events: "NotFound", next: Next{Class: Held}},
 		"Conflict": {outcome: Outcome{Ending: Failed}, conditions: "Synced=ReconcileSuccess Reconciling=Progressing", next: Next{Trigger: AfterBackOff, Class: Busy}},
 		"UnavailableEvenWhileBusy": {
-			outcome: Outcome{Holds: holds("AWSUnavailable"), Busy: true}, conditions: "Synced=AWSUnavailable Reconciling=AWSUnavailable",
+			outcome: Outcome{Verdict: Verdict{Holds: holds("AWSUnavailable"), Busy: true}}, conditions: "Synced=AWSUnavailable Reconciling=AWSUnavailable",
 			events: "AWSUnavailable", next: Next{Trigger: AfterBackOff, Class: Unavailable},
 		},
 		"WorstHoldCounts": {
-			outcome: Outcome{Holds: holds("NoMatch", "ImmutableField"), Busy: true}, conditions: "Synced=NoMatch Stalled=ImmutableField",
+			outcome: Outcome{Verdict: Verdict{Holds: holds("NoMatch", "ImmutableField"), Busy: true}}, conditions: "Synced=NoMatch Stalled=ImmutableField",
 			events: "NoMatch", next: Next{Trigger: WhileBusy, Class: Held},
 		},
-		"Dead": {outcome: Outcome{Conditions: expired, Dead: true}, conditions: "Ready=Expired Synced=ReconcileSuccess Stalled=Expired", events: "ReadyLost"},
+		"Dead": {outcome: Outcome{Verdict: Verdict{Conditions: expired, Dead: true}}, conditions: "Ready=Expired Synced=ReconcileSuccess Stalled=Expired", events: "ReadyLost"},
 		"BeingMended": {
-			outcome: Outcome{Conditions: expired, Dead: true, Busy: true}, conditions: "Ready=Expired Synced=ReconcileSuccess Reconciling=Progressing",
+			outcome: Outcome{Verdict: Verdict{Conditions: expired, Dead: true, Busy: true}}, conditions: "Ready=Expired Synced=ReconcileSuccess Reconciling=Progressing",
 			events: "ReadyLost", next: Next{Trigger: WhileBusy, Class: Busy},
 		},
-		"DeletionIsNoLoss": {outcome: Outcome{Conditions: []xpv2.Condition{xpv2.Deleting()}}, conditions: "Ready=Deleting Synced=ReconcileSuccess"},
+		"DeletionIsNoLoss": {outcome: Outcome{Verdict: Verdict{Conditions: []xpv2.Condition{xpv2.Deleting()}}}, conditions: "Ready=Deleting Synced=ReconcileSuccess"},
 		"Paused": {
-			outcome: Outcome{Ending: Stopped, Holds: holds("ReconcilePaused")}, conditions: "Synced=ReconcilePaused",
+			outcome: Outcome{Ending: Stopped, Verdict: Verdict{Holds: holds("ReconcilePaused")}}, conditions: "Synced=ReconcilePaused",
 			events: "ReconciliationPaused", next: Next{Trigger: OnEdit, Class: Held},
 		},
-		"Warning": {outcome: Outcome{Findings: &Findings{Warnings: []v1alpha1.Warning{{Reason: "ExpiresSoon"}}}}, conditions: "Synced=ReconcileSuccess", events: "ExpiresSoon"},
+		"Warning": {outcome: Outcome{Planned: true, Verdict: Verdict{Warnings: []v1alpha1.Warning{{Reason: "ExpiresSoon"}}}}, conditions: "Synced=ReconcileSuccess", events: "ExpiresSoon"},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			report := tc.outcome.Report(settled(), 1, now)
+			status := tc.outcome.Status(settled(), 1, now)
 			var conditions, events []string
-			for _, c := range report.Status.Conditions {
+			for _, c := range status.Conditions {
 				if c.Reason != xpv2.ReasonAvailable {
 					conditions = append(conditions, string(c.Type)+"="+string(c.Reason))
 				}
 			}
-			for _, e := range report.Events {
+			for _, e := range Events(settled(), status) {
 				events = append(events, string(e.Reason))
 			}
 			if diff := cmp.Diff([]any{tc.conditions, tc.events, tc.next}, []any{strings.Join(conditions, " "), strings.Join(events, " "), tc.outcome.Next()}); diff != "" {
 				t.Errorf("-want, +got:\n%s", diff)
 			}
 
-			again := tc.outcome.Report(report.Status, 1, now.Add(time.Hour))
-			if diff := cmp.Diff(report.Status.Conditions, again.Status.Conditions, cmp.Comparer(func(a, b xpv2.Condition) bool { return a == b })); diff != "" || len(again.Events) > 0 {
-				t.Errorf("the same outcome again is not silent: events %v, and -before, +after:\n%s", again.Events, diff)
+			again := tc.outcome.Status(status, 1, now.Add(time.Hour))
+			if diff := cmp.Diff(status.Conditions, again.Conditions, cmp.Comparer(func(a, b xpv2.Condition) bool { return a == b })); diff != "" || len(Events(status, again)) > 0 {
+				t.Errorf("the same outcome again is not silent: events %v, and -before, +after:\n%s", Events(status, again), diff)
 			}
-			if after := (Outcome{}).Report(report.Status, 1, now).Status; len(after.Conditions) != 2 {
+			if after := (Outcome{}).Status(status, 1, now); len(after.Conditions) != 2 {
 				t.Errorf("want only Ready and Synced once it has settled, got %v", after.Conditions)
 			}
 		})
 	}
 }
 
-func TestPassWithNothingToReportLeavesStatus(t *testing.T) {
+func TestNextReconcileAfterOneWithNothingToReport(t *testing.T) {
 	for ending, trigger := range map[Ending]Trigger{Abandoned: AfterBackOff, Released: OnEdit} {
-		o := Outcome{Ending: ending}
-		if report := o.Report(settled(), 2, now); report.Status != nil || o.Next().Trigger != trigger {
-			t.Errorf("ending %d: want no status and trigger %d, got %v and %v", ending, trigger, report.Status, o.Next())
+		if next := (Outcome{Ending: ending}).Next(); next.Trigger != trigger {
+			t.Errorf("ending %d: want trigger %d, got %v", ending, trigger, next)
 		}
 	}
 }

@@ -26,7 +26,7 @@ type Verdict struct {
 	// Busy means that AWS is at work, and is worth polling quickly.
 	Busy bool
 
-	// Dead means that the resource has failed or ended, and will not mend by itself.
+	// Dead means that the resource has failed or ended, and will not fix by itself.
 	Dead bool
 
 	// Recheck, if set, is how soon time alone may change the verdict.
@@ -48,7 +48,7 @@ func (v *Verdict) Hold(reason xpv2.ConditionReason, format string, args ...any) 
 	v.Holds = append(v.Holds, *Holdf(reason, format, args...))
 }
 
-// Wait is Hold for what may only be late, and needs no person.
+// Wait is Hold for something that may only be late, and so needs no person.
 func (v *Verdict) Wait(reason xpv2.ConditionReason, format string, args ...any) {
 	v.Holds = append(v.Holds, Hold{Reason: reason, Message: fmt.Sprintf(format, args...), Waiting: true})
 }
@@ -70,10 +70,10 @@ func (v *Verdict) Set(conditions ...xpv2.Condition) {
 	v.Conditions = append(v.Conditions, conditions...)
 }
 
-// RecheckIn asks for another pass after at most d, if d is still to come.
+// RecheckIn requests another reconcile after at most d. A d that is not positive is ignored.
 func (v *Verdict) RecheckIn(d time.Duration) { v.Recheck = sooner(v.Recheck, d) }
 
-// sooner returns the shorter wait. One that is not positive is none.
+// sooner returns the shorter of two waits. A wait that is not positive counts as none.
 func sooner(wait, other time.Duration) time.Duration {
 	if other > 0 && (wait == 0 || other < wait) {
 		return other
@@ -81,22 +81,23 @@ func sooner(wait, other time.Duration) time.Duration {
 	return wait
 }
 
-// True returns a condition that holds. It gets its time when it is saved.
+// True returns a condition with status True. Its transition time is set when it is saved.
 func True(t xpv2.ConditionType, reason xpv2.ConditionReason, message string) xpv2.Condition {
 	return xpv2.Condition{Type: t, Status: corev1.ConditionTrue, Reason: reason, Message: message}
 }
 
-// False returns a condition that does not hold. It gets its time when it is saved.
+// False returns a condition with status False. Its transition time is set when it is saved.
 func False(t xpv2.ConditionType, reason xpv2.ConditionReason, message string) xpv2.Condition {
 	return xpv2.Condition{Type: t, Status: corev1.ConditionFalse, Reason: reason, Message: message}
 }
 
-// A Hold is why Synced is False. As an error, it gives a failure its reason.
+// A Hold is a reason why Synced is False. It is also an error, so that a step which cannot go on can
+// return it.
 type Hold struct { //nolint:errname // Mostly a value in a Verdict, and an error only where a read cannot go on.
 	Reason  xpv2.ConditionReason
 	Message string
 
-	// Waiting gives that class to a reason which does not always have it.
+	// Waiting puts the hold into the class Waiting, where its reason alone would not.
 	Waiting bool
 
 	// Failure means that nothing was decided: a call failed, or could not be made.

@@ -1,6 +1,6 @@
-// Package retry is the gate that every write to AWS passes. It works from the records
-// in status.writes: the same request is sent ever more slowly, whatever the cause, so
-// that a mistake in a plan cannot become a hot loop. It is pure.
+// Package retry decides when a write to AWS may be sent again. It works from the records in
+// status.writes. The same request is sent ever more slowly, whatever the cause, so that a mistake in a
+// plan cannot become a hot loop. It is pure.
 package retry
 
 import (
@@ -36,18 +36,19 @@ type Request struct {
 	Operation string
 	// Digest stands for what is sent.
 	Digest string
-	// Inputs is a digest of all that may make a failed request worth sending again.
+	// Inputs is a digest of everything whose change makes a failed request worth sending again at once.
 	Inputs string
 }
 
-// A Delay keeps a request back. Its zero value lets it through.
+// A Delay holds a request back. Its zero value lets the request be sent now.
 type Delay struct {
 	Wait time.Duration
-	// Hold explains the wait. Without one, AWS is only at work on the last attempt.
+	// Hold explains the wait. It is nil if AWS has accepted the last attempt and is still at work on
+	// it.
 	Hold *outcome.Hold
 }
 
-// A History is the latest write of each operation. Its methods leave it as it is.
+// A History has the latest write of each operation. Its methods do not modify it.
 type History []v1alpha1.Write
 
 // Last returns an operation's record, or nil.
@@ -76,8 +77,8 @@ func (h History) Delay(r Request, now time.Time) Delay {
 	return Delay{}
 }
 
-// DelayAfter is Delay for a request that has just been sent. One that waits for a
-// dependency needs no pass before the next poll.
+// DelayAfter is Delay for a request that has just been sent. If the request waits for a dependency,
+// the result asks for no reconcile before the next poll.
 func (h History) DelayAfter(r Request, now time.Time) Delay {
 	delay := h.Delay(r, now)
 	if delay.Hold != nil && delay.Hold.Class() == outcome.Waiting {
@@ -121,7 +122,7 @@ func backOff(last *v1alpha1.Write, inputs string) Delay {
 func deferral(last *v1alpha1.Write, stored *outcome.Hold) Delay {
 	waiting := last.Reason == v1alpha1.ReasonWaitingForDependency
 	overdue := last.Time.Sub(cmp.Or(last.Since, &last.Time).Time) - patience
-	// To wait as long again as it has been overdue doubles the wait.
+	// Waiting for as long as the request has been overdue makes the wait double each time.
 	slowly := min(max(overdue, firstRefusal), longestRefusal)
 	switch {
 	case waiting && overdue < 0:
@@ -132,7 +133,7 @@ func deferral(last *v1alpha1.Write, stored *outcome.Hold) Delay {
 		return Delay{Wait: doubling(2*time.Second, time.Minute, last.Attempts)}
 	default:
 		return Delay{slowly, outcome.Holdf(v1alpha1.ReasonAWSRefused,
-			"%s; that has lasted over an hour, so mend the cause in AWS. The provider tries again slowly, and at once when the spec changes", last.Message)}
+			"%s; that has lasted over an hour, so fix the cause in AWS. The provider tries again slowly, and at once when the spec changes", last.Message)}
 	}
 }
 
@@ -162,8 +163,8 @@ func (h History) With(r Request, result v1alpha1.WriteResult, why outcome.Hold, 
 	return h
 }
 
-// continues reports whether two attempts at one request ended alike. A refusal and a
-// failure do, or the two in turn would never slow down.
+// continues reports whether two attempts at one request ended in the same way. A refusal and a failure
+// count as the same, or a request that gets them in turn would never slow down.
 func continues(last, next *v1alpha1.Write) bool {
 	switch next.Result {
 	case v1alpha1.WriteAccepted:

@@ -10,8 +10,9 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 )
 
-// A Partition groups passes that can be slow together. Routine polls and retries
-// have their own, so that an edit never queues behind them.
+// A Partition groups the reconciles that can be slow together, because they use one config in one
+// region. Routine polls and retries have partitions of their own, so that an edit never queues behind
+// them.
 type Partition struct {
 	config         xpv2.ProviderConfigReference
 	namespace      string
@@ -19,7 +20,7 @@ type Partition struct {
 	routine, retry bool
 }
 
-// PartitionOf returns the partition of a pass over an object.
+// PartitionOf returns the partition of a reconcile over an object.
 func PartitionOf(mg v1alpha1.Managed, poll Poll) Partition {
 	key := Partition{region: mg.GetRegion(), routine: poll.Routine && !poll.Retry, retry: poll.Retry}
 	if ref := mg.GetProviderConfigReference(); ref != nil {
@@ -51,7 +52,7 @@ type waiter struct {
 	place *list.Element
 }
 
-// NewBulkhead returns a Bulkhead that admits limit passes in each partition.
+// NewBulkhead returns a Bulkhead that admits limit reconciles in each partition.
 func NewBulkhead(limit int) *Bulkhead {
 	return &Bulkhead{limit: limit, queues: map[Partition]*queue{}, waiters: map[types.NamespacedName]waiter{}}
 }
@@ -88,7 +89,8 @@ func (b *Bulkhead) Leave(key Partition) []types.NamespacedName {
 	q := b.queues[key]
 	q.running--
 
-	// An idle partition wakes as many as it has room for, since some may be gone.
+	// An idle partition wakes as many objects as it has room for, since some of them may have been
+	// deleted.
 	wake := 1
 	if q.running == 0 {
 		wake = b.limit

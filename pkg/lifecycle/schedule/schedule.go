@@ -1,5 +1,5 @@
-// Package schedule decides when an object's next pass is due, how fresh its reads must
-// be, and how many passes run at once.
+// Package schedule decides when an object's next reconcile is due, how fresh its reads must
+// be, and how many reconciles run at once.
 package schedule
 
 import (
@@ -16,53 +16,58 @@ import (
 )
 
 const (
-	// minInterval is the floor under the poll-interval annotation.
+	// minInterval is the shortest interval that the poll-interval annotation can set.
 	minInterval = time.Second
 
 	thoroughEvery = 10
 
-	// slots is how many moments of an interval have polls. To wake the process for each
-	// by itself would cost about as much as the poll.
+	// slots is the number of moments in each interval at which objects are polled. Waking the process
+	// for each object by itself would cost about as much CPU as the poll.
 	slots = 60
 
-	// While AWS is at work, the time between two passes is firstBusyPoll, or else a
-	// busyShare of how long that has lasted.
+	// While AWS is at work, an object is reconciled every firstBusyPoll, or after 1/busyShare of the
+	// time that the work has taken so far, whichever is longer.
 	firstBusyPoll = 4 * time.Second
 	busyShare     = 10
 
-	// An outage is waited out for up to outagePolls polls at a time, and at most longestBackOff.
+	// During an outage the back-off grows to outagePolls poll intervals, but never beyond
+	// longestBackOff.
 	outagePolls    = 4
 	longestBackOff = 5 * time.Minute
 )
 
-// A Poll says how fresh the reads of a pass must be. Its zero value asks for
-// everything afresh.
+// A Poll says how fresh the reads of a reconcile must be. With its zero value, everything is read from
+// AWS for this object alone.
 type Poll struct {
-	// Routine means that the object has not changed since the last pass. Status may
-	// then stand in for a read, provided that a shared read agrees with it. If the
-	// plan has anything to do, the pass is repeated afresh first.
+	// Routine means that the object has not changed since the last reconcile. Status may then stand in
+	// for a read of the resource, if a shared read agrees with it. If the plan has anything to do, the
+	// evaluation is first repeated with fresh reads.
 	Routine bool
 
-	// Busy means that the last pass wrote to AWS, or found AWS at work.
+	// Busy means that the last reconcile wrote to AWS, or found AWS at work.
 	Busy bool
 
-	// Retry means that the last pass failed, and that nobody has asked for this one.
+	// Retry means that the last reconcile failed, and that nobody has asked for this one.
 	Retry bool
 
-	// Resumed marks the first pass of this process over a settled object. It is no poll, which
-	// follows within the interval: it picks up what has changed in Kubernetes, and status may
-	// stand in for any read of the object's own.
+	// Resumed marks this process's first reconcile of a settled object. It only picks up what has
+	// changed in Kubernetes, so status may stand in for the object's own reads. The first real poll
+	// follows within the interval.
 	Resumed bool
 
-	// Tenth marks every tenth poll, for reads that cost too much for each.
+	// Tenth marks every tenth poll, which makes the reads that are too expensive for every poll.
 	Tenth bool
 
-	// Interval is the time between such polls.
+	// Interval is the object's poll interval, even while it is polled more often.
 	Interval time.Duration
 }
 
-// Thorough reports whether the pass should read everything, whatever that costs.
-func (p Poll) Thorough() bool { return !p.Routine || p.Busy || p.Tenth }
+// Shares reports whether the reconcile may use reads that it shares with other objects. A resource
+// in transition may not: it is polled every few seconds, and needs a new answer each time.
+func (p Poll) Shares() bool { return p.Routine && !p.Busy }
+
+// Thorough reports whether the reconcile should read everything, whatever that costs.
+func (p Poll) Thorough() bool { return !p.Shares() || p.Tenth }
 
 // Interval returns the time between an object's polls.
 func Interval(mg v1alpha1.Managed, standard time.Duration) time.Duration {
@@ -72,25 +77,25 @@ func Interval(mg v1alpha1.Managed, standard time.Duration) time.Duration {
 	return standard
 }
 
-// A State is what the process knows of an object between passes. Losing it costs a
+// A State is what the process knows of an object between reconciles. Losing it costs a
 // few reads, and nothing else.
 type State struct {
-	// polls counts up to the next thorough one.
+	// polls counts the object's polls, to find every tenth.
 	polls int
 	// phase places the object's polls within their interval.
 	phase time.Duration
 	// busySince is when AWS began the work that makes the next poll a quick one.
 	busySince time.Time
-	// failures counts the passes in a row that ended in a back-off.
+	// failures counts the reconciles in a row that ended in a back-off.
 	failures int
-	// unconfirmed means that the next pass must be fresh.
+	// unconfirmed means that the next reconcile must not use shared reads.
 	unconfirmed bool
-	// first means that the process has made no pass over the object.
+	// first means that the process has made no reconcile over the object.
 	first bool
 }
 
-// Poll returns how the next pass over an object is to read.
-func (s State) Poll(mg v1alpha1.Managed, interval time.Duration, now time.Time) Poll {
+// Poll returns how the next reconcile over an object is to read.
+func (s State) Poll(mg v1alpha1.Managed, interval time.Duration) Poll {
 	if Edited(mg) {
 		return Poll{}
 	}
@@ -100,14 +105,10 @@ func (s State) Poll(mg v1alpha1.Managed, interval time.Duration, now time.Time) 
 	if s.first && settled(mg.GetManagedStatus()) {
 		return Poll{Routine: true, Resumed: true, Interval: interval}
 	}
-	busy := !s.busySince.IsZero()
-	if busy {
-		interval = min(interval, s.busyPoll(now))
-	}
-	return Poll{Routine: true, Retry: s.failures > 0, Busy: busy, Tenth: s.polls%thoroughEvery == 0, Interval: interval}
+	return Poll{Routine: true, Retry: s.failures > 0, Busy: !s.busySince.IsZero(), Tenth: s.polls%thoroughEvery == 0, Interval: interval}
 }
 
-// Edited reports whether an object has a spec or a reconcile request that no pass has seen.
+// Edited reports whether an object has a spec or a reconcile request that no reconcile has seen.
 func Edited(mg v1alpha1.Managed) bool {
 	status := mg.GetManagedStatus()
 	token, _ := meta.GetReconcileRequest(mg)
@@ -123,7 +124,7 @@ func (s State) busyPoll(now time.Time) time.Duration {
 	return max(firstBusyPoll, now.Sub(s.busySince)/busyShare)
 }
 
-// After returns the state that a pass leaves.
+// After returns the state that a reconcile leaves.
 func (s State) After(poll Poll, o outcome.Outcome, now time.Time) State {
 	s.first = false
 	backOff := o.Next().Trigger == outcome.AfterBackOff
@@ -134,8 +135,8 @@ func (s State) After(poll Poll, o outcome.Outcome, now time.Time) State {
 		s.failures++
 	}
 	if o.Ending != outcome.Completed {
-		// A pass that failed is repeated as it was, or Synced would flap between the
-		// polls that make the failing call and those that do not.
+		// A reconcile that failed is repeated with the same kind of reads. Otherwise Synced would flap
+		// between the polls that make the failing call and those that do not.
 		s.unconfirmed = !poll.Routine || o.Fresh
 		return s
 	}
@@ -150,8 +151,8 @@ func (s State) After(poll Poll, o outcome.Outcome, now time.Time) State {
 	return s
 }
 
-// Requeue turns the next try into the work queue's terms. The queue's own back-off would
-// start afresh whenever an object has had to wait for a worker.
+// Requeue returns the result that has the work queue call Reconcile when it is next due. The queue's
+// own back-off is not used, because it starts over whenever an object has had to wait for a worker.
 func (s State) Requeue(next outcome.Next, interval time.Duration, now time.Time) reconcile.Result {
 	// Each object is polled in a slot of its own in every interval. That spreads a
 	// fleet which was created at once, and neither adds polls nor delays one.
@@ -173,8 +174,8 @@ func (s State) Requeue(next outcome.Next, interval time.Duration, now time.Time)
 	return reconcile.Result{RequeueAfter: after, Priority: &priority}
 }
 
-// backOff doubles with each failure. Only an outage takes it past the poll: nothing but a
-// pass notices a Secret or a policy that has been mended.
+// backOff doubles with each failure. Only an outage of AWS takes it beyond the poll interval, because
+// a fixed Secret or IAM policy is noticed only by the next reconcile.
 func (s State) backOff(class outcome.Class, interval time.Duration) time.Duration {
 	first, limit := time.Second, interval
 	switch class {
@@ -184,6 +185,7 @@ func (s State) backOff(class outcome.Class, interval time.Duration) time.Duratio
 		first = 30 * time.Second
 	}
 	wait := min(min(first, interval)<<min(s.failures-1, 20), limit, longestBackOff)
-	// The phase takes up to a fifth off, so that objects which failed together part.
+	// Each object's phase shortens its wait by up to a fifth, so that objects which failed together do
+	// not retry together.
 	return wait - s.phase%(wait/5+1)
 }

@@ -17,7 +17,7 @@ import (
 var start = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 
 func failure(reason xpv2.ConditionReason) outcome.Outcome {
-	return outcome.Outcome{Ending: outcome.Failed, Holds: []outcome.Hold{{Reason: reason}}}
+	return outcome.Outcome{Ending: outcome.Failed, Verdict: outcome.Verdict{Holds: []outcome.Hold{{Reason: reason}}}}
 }
 
 // waits returns the seconds between n passes that end in the outcomes in turn.
@@ -26,7 +26,7 @@ func waits(n int, outcomes ...outcome.Outcome) []int {
 	var all []int
 	for i, now := 0, start; i < n; i++ {
 		o := outcomes[i%len(outcomes)]
-		s = s.After(s.Poll(&eksv1alpha1.Addon{}, time.Minute, now), o, now)
+		s = s.After(s.Poll(&eksv1alpha1.Addon{}, time.Minute), o, now)
 		wait := s.Requeue(o.Next(), time.Minute, now).RequeueAfter
 		all, now = append(all, int(wait.Seconds())), now.Add(wait)
 	}
@@ -40,8 +40,8 @@ func TestWaits(t *testing.T) {
 		want     []int
 	}{
 		"Settled":             {[]outcome.Outcome{{}}, []int{60, 60}},
-		"Recheck":             {[]outcome.Outcome{{Recheck: 25 * time.Second}}, []int{25, 25, 10}},
-		"Wrote":               {[]outcome.Outcome{{Wrote: true}, {Busy: true}, {}}, []int{1, 4, 55}},
+		"Recheck":             {[]outcome.Outcome{{Verdict: outcome.Verdict{Recheck: 25 * time.Second}}}, []int{25, 25, 10}},
+		"Wrote":               {[]outcome.Outcome{{Wrote: true}, {Verdict: outcome.Verdict{Busy: true}}, {}}, []int{1, 4, 55}},
 		"Paused":              {[]outcome.Outcome{{Ending: outcome.Stopped}}, []int{0}},
 		"Outage":              {[]outcome.Outcome{outage}, []int{1, 2, 4, 8, 16, 32, 64, 128, 240, 240}},
 		"RefusedRead":         {[]outcome.Outcome{refusal}, []int{30, 60, 60}},
@@ -57,7 +57,7 @@ func TestWaits(t *testing.T) {
 }
 
 func TestBusyPollsGrowToThePoll(t *testing.T) {
-	if got := waits(80, outcome.Outcome{Busy: true}); got[0] != 4 || got[9] != 4 || got[79] != 60 {
+	if got := waits(80, outcome.Outcome{Verdict: outcome.Verdict{Busy: true}}); got[0] != 4 || got[9] != 4 || got[79] != 60 {
 		t.Errorf("want 4 seconds at first and 60 in the end, got %v", got)
 	}
 }
@@ -81,7 +81,7 @@ func TestPoll(t *testing.T) {
 	}{
 		"Routine":           {State{polls: 1}, unchanged, Poll{Routine: true, Interval: time.Minute}},
 		"Tenth":             {State{polls: 10}, unchanged, Poll{Routine: true, Tenth: true, Interval: time.Minute}},
-		"Busy":              {State{polls: 1, busySince: start}, unchanged, Poll{Routine: true, Busy: true, Interval: 4 * time.Second}},
+		"Busy":              {State{polls: 1, busySince: start}, unchanged, Poll{Routine: true, Busy: true, Interval: time.Minute}},
 		"FreshPassFailed":   {State{failures: 1, unconfirmed: true}, unchanged, Poll{Retry: true}},
 		"RoutinePassFailed": {State{polls: 1, failures: 1}, unchanged, Poll{Routine: true, Retry: true, Interval: time.Minute}},
 		"EditIsNoRetry":     {State{failures: 9}, edited, Poll{}},
@@ -94,7 +94,7 @@ func TestPoll(t *testing.T) {
 		"EditedMeanwhile":   {first, edited, Poll{}},
 	}
 	for name, tc := range cases {
-		if got := tc.state.Poll(tc.mg, time.Minute, start); got != tc.want {
+		if got := tc.state.Poll(tc.mg, time.Minute); got != tc.want {
 			t.Errorf("%s: want %+v, got %+v", name, tc.want, got)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // and after a restore of etcd the cache may never catch up.
 const longestLag = 10 * time.Second
 
-// A Tracker keeps each object's State between passes. Its zero value is ready to use.
+// A Tracker keeps each object's State between reconciles. Its zero value is ready to use.
 type Tracker struct {
 	objects sync.Map // of types.NamespacedName to tracked
 }
@@ -23,23 +23,25 @@ type Tracker struct {
 type tracked struct {
 	State
 	uid types.UID
-	// version is the resource version in which the last pass left the object, generation
-	// is what it saw, and ended when it did.
+	// version is the resource version in which the last reconcile left the object. generation is the
+	// generation that it saw, and ended is when it ended.
 	version    string
 	generation int64
 	ended      time.Time
 }
 
-// A Freshness says what a pass can do with an object from the cache.
+// A Freshness says what a reconcile can do with an object from the cache.
 type Freshness int
 
 const (
-	// Current means that it has the provider's last write.
+	// Current means that the cached object has the provider's last write.
 	Current Freshness = iota
-	// Lagging means that it has not, and that the pass can wait for the cache. An API server
-	// whose watches lag has no time for more reads.
+	// Lagging means that the cached object lacks the provider's last write, and that the reconcile
+	// should wait for the cache. An API server whose watches lag is overloaded, and should not get more
+	// reads.
 	Lagging
-	// Stale means that the pass must read it anew, as it was edited, or has lagged for a poll or longestLag.
+	// Stale means that the reconcile must read the object from the API server, because it was edited,
+	// or because the cache has lagged for a poll interval or for longestLag.
 	Stale
 )
 
@@ -61,12 +63,12 @@ func (t *Tracker) Get(o client.Object, interval time.Duration, now time.Time) (S
 	}
 }
 
-// phaseOf is the same in every process, so that a restart puts off no poll.
+// phaseOf depends only on the UID, so that a restart does not delay an object's poll.
 func phaseOf(uid types.UID) time.Duration {
 	return time.Duration(crc64.Checksum([]byte(uid), crc64.MakeTable(crc64.ECMA)) % uint64(24*time.Hour)) //nolint:gosec // It is below a day.
 }
 
-// Set records the state that a pass leaves, and the version in which it leaves the object.
+// Set records the state that a reconcile leaves, and the version in which it leaves the object.
 func (t *Tracker) Set(o client.Object, state State, version string, now time.Time) {
 	t.objects.Store(client.ObjectKeyFromObject(o), tracked{State: state, uid: o.GetUID(), version: version, generation: o.GetGeneration(), ended: now})
 }

@@ -161,6 +161,8 @@ func (c *ControlPlane) StartAPIServer(ctx context.Context) error {
 		"--service-cluster-ip-range=10.0.0.0/24",
 		// No controller makes the default accounts that this plugin waits for.
 		"--disable-admission-plugins=ServiceAccount",
+		// OpenShift has this one, and it forbids more than the default ones do.
+		"--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
 	)
 	return err
 }
@@ -228,7 +230,7 @@ func (c *ControlPlane) run(ctx context.Context, name string, ready func(context.
 
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), path, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, log, log
-	cmd.Env = []string{} // The caller's proxy and ETCD_ variables must not apply.
+	cmd.Env = []string{"GOGC=" + os.Getenv("GOGC")} // The caller's proxy and ETCD_ variables must not apply.
 	p, err := process.Start(cmd)
 	if err != nil {
 		return nil, err
