@@ -76,7 +76,7 @@ vet: ## Run go vet.
 	go vet -tags upgrade,xpkg ./...
 
 .PHONY: demo
-demo: build build-demo control-plane ## Walk through six cases, against a simulated AWS.
+demo: build build-demo control-plane ## Walk through seven cases, against a simulated AWS.
 	@exec $(BIN)/demo --provider $(PROVIDER)
 
 .PHONY: dev

@@ -8,7 +8,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: Certificate {{ $labels.name }} has under 21 days left, and AWS will not renew it.
+          summary: Certificate {{ $labels.namespace }}/{{ $labels.name }} has under 21 days left, and AWS will not renew it.
           description: Its AutoRenewable condition says why.
       - alert: SteadyCertificateAboutToExpire
         expr: steady_certificate_expiry_timestamp_seconds - time() < 7 * 86400
@@ -16,24 +16,34 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: Certificate {{ $labels.name }} has under 7 days left.
+          summary: Certificate {{ $labels.namespace }}/{{ $labels.name }} has under 7 days left.
           description: See its AutoRenewable and Renewed conditions.
       - alert: SteadyResourceHeld
-        expr: sum by (kind, reason) (steady_held_resources{reason!="ReconcilePaused"}) > 0
+        expr: max by (kind, namespace, name, reason) (steady_resource_condition_false{condition="Synced",reason!="ReconcilePaused"})
         for: 30m
         labels:
           severity: warning
         annotations:
-          summary: A {{ $labels.kind }} has been held for 30 minutes, for {{ $labels.reason }}.
-          description: Its Synced condition gives the way out.
+          summary: '{{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} has not been Synced for 30 minutes, for {{ $labels.reason }}.'
+          description: The message of its Synced condition says what to do.
       - alert: SteadyResourceNotReady
-        expr: sum by (kind, reason) (steady_not_ready_resources{reason!~"Creating|Deleting|PendingValidation|PendingAcceptance"}) > 0
+        expr: |
+          max by (kind, namespace, name, reason)
+            (steady_resource_condition_false{condition="Ready",reason!~"Creating|Deleting|PendingValidation|PendingAcceptance"})
         for: 15m
         labels:
           severity: critical
         annotations:
-          summary: A {{ $labels.kind }} has not been Ready for 15 minutes, for {{ $labels.reason }}.
-          description: Its Ready condition says why.
+          summary: '{{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} has not been Ready for 15 minutes, for {{ $labels.reason }}.'
+          description: The message of its Ready condition says why.
+      - alert: SteadyRolloutBlocked
+        expr: max by (namespace, name, addon, target) (steady_addon_version_info{waiting_for="CanaryFailed"})
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: Addon {{ $labels.namespace }}/{{ $labels.name }} does not move to {{ $labels.target }}, because a canary has failed.
+          description: Its status.rollout.message names the canary.
       - alert: SteadyThrottled
         expr: |
           sum by (service, operation) (rate(steady_aws_throttles_total[10m]))

@@ -36,11 +36,25 @@ spec:
     - jsonPath: .status.versions.upgrade
       name: UPGRADE
       type: string
+    - jsonPath: .status.rollout.waitingFor
+      name: WAITING
+      type: string
+    - jsonPath: .status.versions.compatible
+      name: COMPATIBLE
+      type: boolean
     - jsonPath: .status.atProvider.status
       name: STATE
       type: string
     - jsonPath: .status.atProvider.health.issues[0].code
       name: ISSUE
+      type: string
+    - jsonPath: .spec.forProvider.region
+      name: REGION
+      priority: 1
+      type: string
+    - jsonPath: .status.versions.kubernetes
+      name: KUBERNETES
+      priority: 1
       type: string
     - jsonPath: .metadata.creationTimestamp
       name: AGE
@@ -91,10 +105,11 @@ spec:
                     type: string
                   addonVersion:
                     description: |-
-                      A version such as v1.19.0-eksbuild.1; or default or latest, which follow
-                      the cluster's Kubernetes version, never downgrade, and move vpc-cni and
-                      eks-pod-identity-agent one minor version at a time. For a Marketplace add-on,
-                      whose versions have no order, both mean AWS's default.
+                      A version such as v1.19.0-eksbuild.1, or one of the keywords default and latest.
+                      The keywords follow what AWS offers for the cluster, and downgrade only after a
+                      rollback of the cluster. For a Marketplace add-on, whose versions have no order,
+                      both mean AWS's default. vpc-cni and eks-pod-identity-agent always move one minor
+                      version at a time.
                     maxLength: 100
                     type: string
                   clusterName:
@@ -443,6 +458,129 @@ spec:
                     - OVERWRITE
                     - PRESERVE
                     type: string
+                  rollout:
+                    description: |-
+                      Delays upgrades until other Addons have proven the version, or until a maintenance
+                      window opens. It never delays a downgrade or another edit.
+                    properties:
+                      after:
+                        description: |-
+                          Selects the canaries: other Addons in this namespace with the same addonName. The
+                          add-on is upgraded only to a version that a canary has run for the soak time, and
+                          that no canary has failed on. If the selector matches nothing, the add-on waits.
+                        properties:
+                          matchExpressions:
+                            description: matchExpressions is a list of label selector
+                              requirements. The requirements are ANDed.
+                            items:
+                              description: |-
+                                A label selector requirement is a selector that contains values, a key, and an operator that
+                                relates the key and values.
+                              properties:
+                                key:
+                                  description: key is the label key that the selector
+                                    applies to.
+                                  type: string
+                                operator:
+                                  description: |-
+                                    operator represents a key's relationship to a set of values.
+                                    Valid operators are In, NotIn, Exists and DoesNotExist.
+                                  type: string
+                                values:
+                                  description: |-
+                                    values is an array of string values. If the operator is In or NotIn,
+                                    the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                    the values array must be empty. This array is replaced during a strategic
+                                    merge patch.
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              required:
+                              - key
+                              - operator
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            description: |-
+                              matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                              map is equivalent to an element of matchExpressions, whose key field is "key", the
+                              operator is "In", and the values array contains only "value". The requirements are ANDed.
+                            type: object
+                        type: object
+                        x-kubernetes-map-type: atomic
+                        x-kubernetes-validations:
+                        - message: set matchLabels or matchExpressions
+                          rule: size(self.?matchLabels.orValue({})) > 0 || size(self.?matchExpressions.orValue([]))
+                            > 0
+                      soak:
+                        description: |-
+                          How long a canary must have been ACTIVE on a version without health issues, such as
+                          24h. It applies only together with after. Default: 1h.
+                        maxLength: 32
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a duration in h, m or s, such as 48h for
+                            two days
+                          rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                            && duration(self) >= duration('0s')
+                      window:
+                        description: |-
+                          When an upgrade, or a step of one, may begin. An update that has begun may end
+                          later, and is retried at any time.
+                        properties:
+                          duration:
+                            description: How long the window stays open, such as 3h.
+                            maxLength: 32
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be a duration of at least 1m, in h, m
+                                or s, such as 3h
+                              rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                && duration(self) >= duration('1m')
+                          schedule:
+                            description: |-
+                              When the window opens, as a cron schedule of five fields: minute, hour, day of the
+                              month, month and day of the week. "0 2 * * 1-4" is 02:00 from Monday to Thursday.
+                            maxLength: 100
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be a cron schedule of five fields, such
+                                as '0 2 * * 1-4'
+                              rule: self.matches('^ *([-0-9A-Za-z*?,/]+ +){4}[-0-9A-Za-z*?,/]+
+                                *$')
+                            - message: the first field is the minute, from 0 to 59
+                              rule: '!self.matches(''^ *([^ ]*[-,])?([6-9][0-9]|[0-9]{3})'')'
+                            - message: the second field is the hour, from 0 to 23
+                              rule: '!self.matches(''^ *[^ ]+ +([^ ]*[-,])?(2[4-9]|[3-9][0-9]|[0-9]{3})'')'
+                            - message: the third field is the day of the month, from
+                                1 to 31
+                              rule: '!self.matches(''^ *([^ ]+ +){2}([^ ]*[-,])?(0+[-,
+                                /]|3[2-9]|[4-9][0-9]|[0-9]{3})'')'
+                            - message: the fourth field is the month, from 1 to 12
+                              rule: '!self.matches(''^ *([^ ]+ +){3}([^ ]*[-,])?(0+[-,
+                                /]|1[3-9]|[2-9][0-9]|[0-9]{3})'')'
+                            - message: the fifth field is the day of the week, from
+                                0 for Sunday to 6
+                              rule: '!self.matches(''^ *([^ ]+ +){4}([^ ]*[-,])?0*([7-9]|[1-9][0-9])'')'
+                          timeZone:
+                            description: 'The time zone of the schedule, such as Europe/Berlin.
+                              Default: UTC.'
+                            maxLength: 64
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be the name of a time zone, such as Europe/Berlin
+                              rule: self.matches('^[A-Za-z][-+A-Za-z0-9_/]*$') &&
+                                self != 'Local' && timestamp('2000-01-01T00:00:00Z').getHours(self)
+                                >= 0
+                        required:
+                        - duration
+                        - schedule
+                        type: object
+                    type: object
                   serviceAccountRoleArn:
                     description: The IAM role of the add-on's service account (IRSA).
                       "" removes the role.
@@ -1032,10 +1170,75 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              rollout:
+                description: What an upgrade waits for, and how the add-on has fared
+                  as a canary.
+                properties:
+                  canaries:
+                    description: 'The canaries that the upgrade waits for: at most
+                      10, with those that block it first.'
+                    items:
+                      description: A Canary is an Addon that rollout.after selects.
+                      properties:
+                        name:
+                          description: The name of the Addon object.
+                          type: string
+                        state:
+                          description: |-
+                            Unhealthy, FailedToReach or MovedDown if it blocks the upgrade. Paused, NotSynced or
+                            NotActive if it cannot clear a version now. Otherwise Healthy.
+                          type: string
+                        version:
+                          description: The version that it runs. It is absent until
+                            the add-on exists.
+                          type: string
+                      required:
+                      - name
+                      - state
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  failedToReach:
+                    description: |-
+                      The versions that the add-on has failed to reach. Each stays in the list until the
+                      add-on is healthy on that version or a newer one.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  healthySince:
+                    description: Since when the add-on has been ACTIVE on its version
+                      without health issues.
+                    format: date-time
+                    type: string
+                  message:
+                    description: The wait, in words.
+                    type: string
+                  movedDownFrom:
+                    description: The versions that the add-on has moved down from
+                      since its last upgrade.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  until:
+                    description: When the wait ends, if that is known.
+                    format: date-time
+                    type: string
+                  waitingFor:
+                    description: |-
+                      What the upgrade waits for: Canary, Soak, CanaryFailed, Window, Health or
+                      ClusterUpdate. It is absent if no upgrade is waiting.
+                    type: string
+                type: object
               versions:
                 description: The versions that AWS offers for the cluster. Absent
                   if they cannot be read.
                 properties:
+                  compatible:
+                    description: False if AWS does not offer the installed or the
+                      pinned version for the cluster.
+                    type: boolean
                   default:
                     description: AWS's default version.
                     type: string
@@ -1046,10 +1249,33 @@ spec:
                     description: The newest version that is no preview. For a Marketplace
                       add-on, the default.
                     type: string
+                  next:
+                    description: |-
+                      What AWS offers for the next minor version of Kubernetes. Check it before you
+                      upgrade the cluster.
+                    properties:
+                      default:
+                        description: AWS's default version for it. It is absent if
+                          AWS has none yet.
+                        type: string
+                      installedOffered:
+                        description: Whether AWS offers the installed version for
+                          it.
+                        type: boolean
+                      kubernetes:
+                        description: The minor version of Kubernetes after the cluster's.
+                        type: string
+                    required:
+                    - installedOffered
+                    - kubernetes
+                    type: object
+                  platform:
+                    description: The cluster's EKS platform version.
+                    type: string
                   target:
                     description: |-
-                      The version that the provider moves to, or stays at. Absent while
-                      addonVersion is unset.
+                      The version that the provider moves to, waits to move to, or stays at. Absent
+                      while addonVersion is unset.
                     type: string
                   upgrade:
                     description: The latest version, if that would be an upgrade of

@@ -72,7 +72,6 @@ type evaluation[T Object[T], M any] struct {
 
 	kind     Kind[T, M]
 	external External[M]
-	cluster  Cluster
 	policy   managed.ManagementPoliciesChecker
 	// storedID is the resource that status showed before the reconcile.
 	storedID string
@@ -85,10 +84,8 @@ func Evaluate[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 	if err := salvage.SpecError(in.Object); err != nil && !meta.WasDeleted(in.Object) {
 		return Decision[M]{}, outcome.Holdf(v1alpha1.ReasonInvalidSpec, "%v", err)
 	}
-	e := evaluation[T, M]{
-		Input: in, kind: kind, external: kind.NewExternal(in), cluster: cluster,
-		policy: in.Policies(), storedID: in.Object.GetObservedID(),
-	}
+	in.cluster = cluster
+	e := evaluation[T, M]{Input: in, kind: kind, external: kind.NewExternal(in), policy: in.Policies(), storedID: in.Object.GetObservedID()}
 	memory, err := e.load()
 	if err != nil {
 		return Decision[M]{}, err

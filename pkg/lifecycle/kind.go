@@ -18,6 +18,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient/batch"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/expiring"
@@ -59,6 +61,13 @@ type Kind[T Object[T], M any] struct {
 	// WrittenSecrets, if set, names the Secrets that an object writes beside its connection Secret.
 	WrittenSecrets func(T) []string
 
+	// Outline, if set, lets objects of the kind look at each other, through Input.Siblings. It returns
+	// the object's group, and a copy with only what its siblings need.
+	Outline func(T) (group string, outline T)
+
+	// Events, if set, returns the events for what has changed in the kind's own part of status.
+	Events func(before, after T) []event.Event
+
 	// Status returns a pointer to an object's whole status.
 	Status func(T) any
 
@@ -94,6 +103,8 @@ type Input[T Object[T]] struct {
 	// Wake requests another reconcile of the object. It may be called after this reconcile has ended.
 	Wake func()
 
+	// cluster is set by Evaluate.
+	cluster Cluster
 	// polledWith is nil in a preview, which shares no read.
 	polledWith func(ctx context.Context, of T) []T
 }

@@ -18,6 +18,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 )
 
 const scrapeTimeout = 5 * time.Second
@@ -66,15 +68,16 @@ func (m *Metrics) follow(mgr manager.Manager, kind schema.GroupVersionKind, of c
 			return fmt.Errorf("cannot count resources: %w", err)
 		}
 	}
-	byReason := func(name string, t xpv2.ConditionType) error {
-		return m.Serve(mgr, Gauge{
-			Desc: prometheus.NewDesc(name, "Managed resources whose "+string(t)+" condition is False, by its reason.",
-				[]string{"reason"}, prometheus.Labels{"kind": kind.Kind}),
-			Of:      of,
-			Measure: func(objects []resource.Managed, report func(float64, ...string)) { countFalse(t, objects, report) },
-		})
+	serve := func(name, help string, labels []string, measure func([]resource.Managed, func(float64, ...string))) error {
+		return m.Serve(mgr, Gauge{Desc: prometheus.NewDesc(name, help, labels, prometheus.Labels{"kind": kind.Kind}), Of: of, Measure: measure})
 	}
-	return errors.Join(byReason("steady_held_resources", xpv2.TypeSynced), byReason("steady_not_ready_resources", xpv2.TypeReady))
+	return errors.Join(
+		serve("steady_held_resources", "Managed resources whose Synced condition is False, by its reason.", []string{"reason"}, countFalse(xpv2.TypeSynced)),
+		serve("steady_not_ready_resources", "Managed resources whose Ready condition is False, by its reason.", []string{"reason"}, countFalse(xpv2.TypeReady)),
+		serve("steady_resource_condition_false", "1 for each managed resource whose Synced or Ready condition is False.",
+			[]string{"namespace", "name", "condition", "reason"}, listFalse),
+		serve("steady_warnings", "Entries in status.warnings, by their reason.", []string{"reason"}, countWarnings),
+	)
 }
 
 // countState does the work of the runtime's recorder, which would keep a copy of every object.
@@ -96,11 +99,37 @@ func (m *Metrics) countState(ctx context.Context, from cache.Informers, kind sch
 	}
 }
 
-func countFalse(t xpv2.ConditionType, objects []resource.Managed, report func(float64, ...string)) {
-	counts := map[xpv2.ConditionReason]float64{}
+func countFalse(t xpv2.ConditionType) func([]resource.Managed, func(float64, ...string)) {
+	return func(objects []resource.Managed, report func(float64, ...string)) {
+		counts := map[xpv2.ConditionReason]float64{}
+		for _, mg := range objects {
+			if c := mg.GetCondition(t); c.Status == corev1.ConditionFalse {
+				counts[c.Reason]++
+			}
+		}
+		for reason, count := range counts {
+			report(count, string(reason))
+		}
+	}
+}
+
+func listFalse(objects []resource.Managed, report func(float64, ...string)) {
 	for _, mg := range objects {
-		if c := mg.GetCondition(t); c.Status == corev1.ConditionFalse {
-			counts[c.Reason]++
+		for _, t := range []xpv2.ConditionType{xpv2.TypeSynced, xpv2.TypeReady} {
+			if c := mg.GetCondition(t); c.Status == corev1.ConditionFalse {
+				report(1, mg.GetNamespace(), mg.GetName(), string(t), string(c.Reason))
+			}
+		}
+	}
+}
+
+func countWarnings(objects []resource.Managed, report func(float64, ...string)) {
+	counts := map[xpv2.ConditionReason]float64{}
+	for _, object := range objects {
+		if mg, ok := object.(v1alpha1.Managed); ok {
+			for _, warning := range mg.GetManagedStatus().Warnings {
+				counts[warning.Reason]++
+			}
 		}
 	}
 	for reason, count := range counts {

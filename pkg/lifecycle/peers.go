@@ -54,6 +54,9 @@ func (k Kind[T, M]) peerOf(mg T) identity.Peer {
 	if k.ObservedRelatives != nil {
 		p.Relatives = k.ObservedRelatives(mg)
 	}
+	if k.Outline != nil {
+		p.Group, p.Outline = k.Outline(mg)
+	}
 	hasItsResource := p.Ownership == v1alpha1.OwnershipOwner && meta.GetExternalName(mg) == mg.GetObservedID()
 	if p.MayUpdate && !p.Deleting && !hasItsResource {
 		p.Candidate = mg

@@ -84,6 +84,7 @@ func (e evaluation[T, M]) planChange(ctx context.Context, d Decision[M], permit 
 		return d, err
 	}
 	d.Verdict, d.Memory.Kind, d.Converged = plan.Verdict, plan.Memory, !plan.Busy && len(plan.Pending) == 0
+	d.Pending = slices.Concat(d.Pending, d.Delayed)
 	mayWrite := permit.Update && e.policy.ShouldUpdate()
 	d = e.planTags(d, mayWrite)
 	for _, w := range kindWrites(plan.Actions) {

@@ -155,7 +155,11 @@ func (r *reconciler[T, M]) run(ctx context.Context, stored *store[T], in Input[T
 	if saveErr := stored.saveStatus(ctx, mg); saveErr != nil {
 		return ended, errors.Join(err, resource.IgnoreAny(saveErr, kerrors.IsNotFound, kerrors.IsConflict))
 	}
-	for _, e := range outcome.Events(before, status) {
+	events := outcome.Events(before, status)
+	if r.kind.Events != nil {
+		events = append(events, r.kind.Events(stored.object, mg)...)
+	}
+	for _, e := range events {
 		r.Events.Event(mg, e)
 	}
 	return ended, err

@@ -7,12 +7,14 @@ tests:
       - {series: 'steady_certificate_expiry_timestamp_seconds{name="renewing",auto_renewable="true"}', values: 1700000x90}
       - {series: 'steady_certificate_expiry_timestamp_seconds{name="new",auto_renewable="false"}', values: 9000000x90}
       - {series: 'steady_certificate_expiry_timestamp_seconds{name="late",auto_renewable="true"}', values: 500000x90}
-      - {series: 'steady_held_resources{kind="Addon",reason="UpdateFailed"}', values: 1x90}
-      - {series: 'steady_held_resources{kind="Addon",reason="ReconcilePaused"}', values: 1x90}
-      - {series: 'steady_held_resources{kind="Addon",reason="AWSUnavailable"}', values: 0x80 1x10}
-      - {series: 'steady_not_ready_resources{kind="Certificate",reason="Revoked"}', values: 1x90}
-      - {series: 'steady_not_ready_resources{kind="Certificate",reason="PendingValidation"}', values: 1x90}
-      - {series: 'steady_not_ready_resources{kind="Addon",reason="Degraded"}', values: 0x80 1x10}
+      - {series: 'steady_resource_condition_false{condition="Synced",name="held",kind="Addon",reason="UpdateFailed"}', values: 1x90}
+      - {series: 'steady_resource_condition_false{condition="Synced",name="held",kind="Addon",reason="ReconcilePaused"}', values: 1x90}
+      - {series: 'steady_resource_condition_false{condition="Synced",name="held",kind="Addon",reason="AWSUnavailable"}', values: _x80 1x10}
+      - {series: 'steady_resource_condition_false{condition="Ready",name="down",kind="Certificate",reason="Revoked"}', values: 1x90}
+      - {series: 'steady_resource_condition_false{condition="Ready",name="down",kind="Certificate",reason="PendingValidation"}', values: 1x90}
+      - {series: 'steady_resource_condition_false{condition="Ready",name="down",kind="Addon",reason="Degraded"}', values: _x80 1x10}
+      - {series: 'steady_addon_version_info{name="blocked",waiting_for="CanaryFailed"}', values: 1x90}
+      - {series: 'steady_addon_version_info{name="soaking",waiting_for="Soak"}', values: 1x90}
       - {series: 'steady_aws_calls_total{service="acm",operation="DescribeCertificate",result="success"}', values: 0+90x90}
       - {series: 'steady_aws_calls_total{service="acm",operation="DescribeCertificate",result="throttled"}', values: 0+10x90}
       - {series: 'steady_aws_throttles_total{service="acm",operation="DescribeCertificate"}', values: 0+10x90}
@@ -24,6 +26,7 @@ tests:
         exp_samples:
           - {labels: '{alertname="SteadyCertificateWillNotRenew",name="unused"}', value: 1}
           - {labels: '{alertname="SteadyCertificateAboutToExpire",name="late"}', value: 1}
-          - {labels: '{alertname="SteadyResourceHeld",reason="UpdateFailed"}', value: 1}
-          - {labels: '{alertname="SteadyResourceNotReady",reason="Revoked"}', value: 1}
+          - {labels: '{alertname="SteadyResourceHeld",name="held",reason="UpdateFailed"}', value: 1}
+          - {labels: '{alertname="SteadyResourceNotReady",name="down",reason="Revoked"}', value: 1}
           - {labels: '{alertname="SteadyThrottled",operation="DescribeCertificate"}', value: 1}
+          - {labels: '{alertname="SteadyRolloutBlocked",name="blocked"}', value: 1}

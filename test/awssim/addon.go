@@ -24,6 +24,8 @@ type Cluster struct {
 	Name, ARN string
 	// Version defaults to DefaultKubernetesVersion, Status to ACTIVE.
 	Version, Status string
+	// Platform is the number of its platform version. It defaults to 1, for eks.1.
+	Platform int
 	// PodIdentities are the associations that no add-on owns. An add-on cannot
 	// take their service accounts.
 	PodIdentities []PodIdentity
@@ -203,8 +205,11 @@ func (r *Region) nextFailure(a *addon, of Transition, resolveConflicts string) *
 	return nil
 }
 
-func (a *addon) conclude(at time.Time, failure *AddonFailure, failedStatus string) {
+func (a *addon) conclude(at time.Time, version AddonVersion, failure *AddonFailure, failedStatus string) {
 	a.Status, a.Issues, a.ModifiedAt = statusActive, nil, at
+	if failure == nil && version.Broken {
+		failure = &AddonFailure{Degraded: true}
+	}
 	if failure != nil {
 		a.Status, a.Issues = choose(failure.Degraded, statusDegraded, failedStatus), failure.issues()
 	}
@@ -213,7 +218,7 @@ func (a *addon) conclude(at time.Time, failure *AddonFailure, failedStatus strin
 func (r *Region) startAddonCreation(a *addon, resolveConflicts string) {
 	failure := r.nextFailure(a, AddonCreation, resolveConflicts)
 	a.Status = statusCreating
-	a.progress.begin(AddonCreation, r.s.now(), func(at time.Time) { a.conclude(at, failure, statusCreateFailed) })
+	a.progress.begin(AddonCreation, r.s.now(), func(at time.Time) { a.conclude(at, r.s.offer(a.Name).version(a.Version), failure, statusCreateFailed) })
 }
 
 func (r *Region) startAddonUpdate(a *addon, next addonValues, params Params) AddonUpdate {
@@ -231,7 +236,7 @@ func (r *Region) startAddonUpdate(a *addon, next addonValues, params Params) Add
 		take(next)
 	}
 	a.progress.begin(AddonUpdating, now, func(at time.Time) {
-		a.conclude(at, failure, "UPDATE_FAILED")
+		a.conclude(at, r.s.offer(a.Name).version(next.version), failure, "UPDATE_FAILED")
 		a.endUpdate(choose(failure == nil, "Successful", "Failed"))
 		if failure != nil && !failure.Degraded && !b.NewValuesAfterFailure {
 			take(previous)
@@ -245,7 +250,7 @@ func (r *Region) startAddonUpdate(a *addon, next addonValues, params Params) Add
 func (a *addon) endUpdate(status string) {
 	for i := range a.Updates {
 		if u := &a.Updates[i]; u.Status == updateInProgress {
-			u.Status, u.Errors = status, cloneIssues(a.Issues)
+			u.Status, u.Errors = status, choose(status == "Successful", nil, cloneIssues(a.Issues))
 		}
 	}
 }

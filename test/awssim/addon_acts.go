@@ -11,7 +11,7 @@ func (r *Region) AddCluster(seed Cluster) Cluster {
 	defer r.s.lock()()
 	seed.ARN = cmp.Or(seed.ARN, r.ARN(EKS, "cluster/"+seed.Name))
 	seed.Version, seed.Status = cmp.Or(seed.Version, DefaultKubernetesVersion), cmp.Or(seed.Status, statusActive)
-	seed.PodIdentities = withIDs(seed.PodIdentities)
+	seed.Platform, seed.PodIdentities = cmp.Or(seed.Platform, 1), withIDs(seed.PodIdentities)
 	r.eks.clusters[seed.Name] = &cluster{Cluster: seed, addons: map[string]*addon{}}
 	return seed.clone()
 }

@@ -1,6 +1,7 @@
 package awssim
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -30,6 +31,10 @@ type AddonVersion struct {
 	// Kubernetes lists the cluster versions that it runs on, DefaultFor those on
 	// which it is the default.
 	Kubernetes, DefaultFor []string
+	// LeastPlatform is the lowest platform version that it runs on, such as 4 for eks.4.
+	LeastPlatform int
+	// Broken means that a create or an update with it succeeds, and leaves the add-on DEGRADED.
+	Broken bool
 	// Schema is the JSON Schema that EKS publishes and enforces. Empty allows any object,
 	// and one that does not compile is only published.
 	Schema string
@@ -78,6 +83,11 @@ func DefaultCatalogue() []AddonOffer {
 		{Name: "aws-efs-csi-driver", ServiceAccounts: []string{"efs-csi-controller-sa"}, Versions: []AddonVersion{
 			offered("v2.1.4-eksbuild.1", "1.30* 1.31* 1.32* 1.33*"),
 		}},
+		{Name: "aws-mountpoint-s3-csi-driver", Versions: []AddonVersion{
+			broken(offered("v2.2.0-eksbuild.1", "1.30 1.31 1.32 1.33")),
+			offered("v2.1.0-eksbuild.1", "1.30 1.31 1.32 1.33"),
+			offered("v2.0.0-eksbuild.1", "1.30* 1.31* 1.32* 1.33*"),
+		}},
 		{Name: "snapshot-controller", Versions: []AddonVersion{
 			offered("v8.2.0-eksbuild.1", "1.30* 1.31* 1.32* 1.33*"),
 		}},
@@ -101,6 +111,11 @@ func offered(version, kubernetes string) AddonVersion {
 			v.DefaultFor = append(v.DefaultFor, minor)
 		}
 	}
+	return v
+}
+
+func broken(v AddonVersion) AddonVersion {
+	v.Broken = true
 	return v
 }
 
@@ -176,7 +191,7 @@ func (v AddonVersion) describe(kubernetes string) object {
 	return object{
 		"addonVersion": v.Version, "architecture": []string{"amd64", "arm64"},
 		"compatibilities": listOf(choose(kubernetes == "", v.Kubernetes, []string{kubernetes}), func(k string) object {
-			return object{"clusterVersion": k, "platformVersions": []string{"*"}, "defaultVersion": slices.Contains(v.DefaultFor, k)}
+			return object{"clusterVersion": k, "platformVersions": []string{choose(v.LeastPlatform == 0, "*", fmt.Sprintf("eks.%d+", v.LeastPlatform))}, "defaultVersion": slices.Contains(v.DefaultFor, k)}
 		}),
 	}
 }

@@ -121,7 +121,7 @@ func inCluster(run clusterOperation) func(*request) (any, *apiError) {
 }
 
 func (q *request) describeCluster(c *cluster) (any, *apiError) {
-	return object{"cluster": object{"name": c.Name, "arn": c.ARN, "version": c.Version, "status": c.Status, "platformVersion": "eks.1"}}, nil
+	return object{"cluster": object{"name": c.Name, "arn": c.ARN, "version": c.Version, "status": c.Status, "platformVersion": "eks." + strconv.Itoa(c.Platform)}}, nil
 }
 
 func (q *request) describeAddon(c *cluster) (any, *apiError) {

@@ -206,7 +206,7 @@ func TestVersions(t *testing.T) {
 		}
 	}
 	w.equal("defaults", []string{
-		"v4.0.0-eksbuild.1", "v1.38.1-eksbuild.1", "v2.1.4-eksbuild.1", "v1.12.1-eksbuild.2", "v1.3.4-eksbuild.1",
+		"v4.0.0-eksbuild.1", "v1.38.1-eksbuild.1", "v2.1.4-eksbuild.1", "v2.0.0-eksbuild.1", "v1.12.1-eksbuild.2", "v1.3.4-eksbuild.1",
 		"v1.33.0-eksbuild.2", "v0.8.0-eksbuild.1", "v8.2.0-eksbuild.1", "v1.20.4-eksbuild.14",
 	}, defaults)
 	w.equal("an unknown name", 0, len(must(w.eks.DescribeAddonVersions(w.ctx, &eks.DescribeAddonVersionsInput{AddonName: new("other")})).Addons))

@@ -147,7 +147,7 @@ func (q *request) requestedValues(c *cluster, offer AddonOffer, v addonValues) (
 		return v, invalidParameter("Resolve conflicts option %s is not supported for operation %s", mode, q.call.Operation)
 	}
 	if version, ok := p["addonVersion"]; ok || v.version == "" {
-		if !slices.ContainsFunc(offer.versionsFor(c.Version), func(o AddonVersion) bool { return o.Version == version }) {
+		if !slices.ContainsFunc(offer.versionsFor(c.Version), func(o AddonVersion) bool { return o.Version == version && o.LeastPlatform <= c.Platform }) {
 			return v, invalidParameter("Addon version specified is not supported")
 		}
 		v.version = version

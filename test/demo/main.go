@@ -78,6 +78,8 @@ Ready. In another terminal:
     kubectl apply -f examples/addon/vpc-cni.yaml
     kubectl get managed
 
+The clusters are dev, staging and production. Release v2.2.0-eksbuild.1 of aws-mountpoint-s3-csi-driver
+is broken, for trying examples/addon/rollout.yaml.
 No garbage collector runs here, so a deleted object's Secrets stay. In a cluster they go with it.
 The provider's log is %s. Ctrl-C ends it all.
 Writes to the simulated AWS appear below.

@@ -13,7 +13,7 @@ import (
 )
 
 func stories(w *world) []story {
-	return []story{renewalFlag(w), steeredRenewal(), addonConfiguration(), liveSelector(), selfValidation(), spoke()}
+	return []story{renewalFlag(w), steeredRenewal(), addonConfiguration(), liveSelector(), selfValidation(), spoke(), rollout()}
 }
 
 func renewalFlag(w *world) story {
@@ -177,6 +177,42 @@ func spoke() story {
 			text:    "Name another table: the provider checks that one, leaves the old, and joins the new.",
 			kubectl: patch("tgwattach", attachment.Name, "associationRouteTableId: "+fixtures.StagingRouteTable),
 			writes:  []string{"DisassociateTransitGatewayRouteTable", "AssociateTransitGatewayRouteTable"},
+		}},
+	}
+}
+
+func rollout() story {
+	const good, broken = "v2.1.0-eksbuild.1", "v2.2.0-eksbuild.1"
+	production := &eksv1alpha1.Addon{ObjectMeta: metav1.ObjectMeta{Name: "s3-production"}}
+	pinAll := func(version string) [][]string {
+		return [][]string{{"patch", "eksaddon", "s3-production", "s3-staging", "s3-dev", "--type=merge", "-p", "spec: {forProvider: {addonVersion: " + version + "}}"}}
+	}
+	return story{
+		title: "A broken release that reaches every cluster",
+		problem: "Users saw a new version of an add-on reach a whole fleet within an hour, broken or not.\n" +
+			"Here each cluster waits until the one before has proven the version.",
+		service: awssim.EKS, kind: "eksaddon", resource: production, selector: "wave",
+		steps: []step{{
+			text: "Install an add-on in three clusters. For the demo, shorten the soak and drop the window.",
+			kubectl: slices.Concat(apply("examples/addon/rollout.yaml"),
+				patch("eksaddon", "s3-staging", "rollout: {soak: 2s}"), patch("eksaddon", "s3-production", "rollout: {soak: 2s, window: null}")),
+			writes: []string{"CreateAddon", "CreateAddon", "CreateAddon"},
+		}, {
+			text:    "Pin a new version everywhere. It reaches dev, then staging, then production.",
+			kubectl: pinAll(good),
+			reached: func() bool { return production.Status.AtProvider.AddonVersion == good },
+			writes:  []string{"UpdateAddon", "UpdateAddon", "UpdateAddon"},
+		}, {
+			text: "Pin a release that turns out broken. It stops at dev, and the other two stay healthy.",
+			kubectl: slices.Concat(pinAll(broken), [][]string{
+				{"wait", "eksaddon", "s3-staging", "--for=jsonpath={.status.rollout.waitingFor}=CanaryFailed"},
+			}),
+			waiting: true,
+			writes:  []string{"UpdateAddon"},
+		}, {
+			text:    "Revert the commit. Nothing delays a downgrade, so dev recovers at once.",
+			kubectl: slices.Concat(pinAll(good), [][]string{{"wait", "eksaddon", "s3-dev", "--for=condition=Ready"}}),
+			writes:  []string{"UpdateAddon"},
 		}},
 	}
 }

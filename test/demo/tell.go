@@ -34,6 +34,8 @@ type story struct {
 	service, kind string
 	// resource is read into after each step. It starts with only a name.
 	resource v1alpha1.Managed
+	// selector, if set, has the labels of the objects to show in place of that one.
+	selector string
 	steps    []step
 }
 
@@ -46,6 +48,8 @@ type step struct {
 	kubectl [][]string
 	// reached, if set, must hold besides the resource being Ready and Synced.
 	reached func() bool
+	// waiting means that the resource keeps a pending change.
+	waiting bool
 	// writes are all that AWS may get, in order.
 	writes []string
 }
@@ -80,7 +84,11 @@ func (s story) play(ctx context.Context, w *world, step step) error {
 		}
 	}
 	outcome := s.await(ctx, w, step)
-	if err := show(ctx, w, "get", s.kind, s.resource.GetName()); err != nil {
+	shown := s.resource.GetName()
+	if s.selector != "" {
+		shown = "--selector=" + s.selector
+	}
+	if err := show(ctx, w, "get", s.kind, shown); err != nil {
 		return err
 	}
 
@@ -111,6 +119,9 @@ func (s story) await(ctx context.Context, w *world, step step) error {
 		}
 		if version != s.resource.GetResourceVersion() {
 			version, changed = s.resource.GetResourceVersion(), time.Now()
+		}
+		if step.waiting {
+			s.resource.GetManagedStatus().PendingChanges = nil
 		}
 		err := harness.Settled(s.resource)
 		switch {

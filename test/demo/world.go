@@ -35,7 +35,7 @@ func (w *world) start(ctx context.Context, provider string) error {
 		run  func(context.Context) error
 	}{
 		{"Starting etcd, kube-apiserver and a simulated AWS", func(ctx context.Context) error { return w.Start(ctx, awssim.Options{}) }},
-		{"Adding a hosted zone, an EKS cluster, transit gateways and VPCs, with another provider's objects for them", w.seed},
+		{"Adding a hosted zone, three EKS clusters, transit gateways and VPCs, with another provider's objects for them", w.seed},
 		{"Applying ClusterProviderConfigs that point to the simulator", w.applyConfig},
 		{"Starting the provider, with a poll every second", func(ctx context.Context) error { return w.startProvider(ctx, provider) }},
 	} {

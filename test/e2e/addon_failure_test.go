@@ -148,15 +148,13 @@ func TestDegradedAddon(t *testing.T) {
 }
 
 func TestRefusedVersionIsTriedSlowlyUntilItIsValid(t *testing.T) {
-	a := newAddonStory(t)
-	must(t, a.aws.UpgradeCluster(fixtures.Cluster, "1.30"))
-	a.apply(forProvider("addonVersion: v1.20.4-eksbuild.14"))
-	a.settle("CreateAddon")
-	a.edit("addonVersion: v1.21.1-eksbuild.1")
+	const unpublished = "v1.19.3-eksbuild.1"
+	a := activeAddon(t)
+	a.edit("addonVersion: " + unpublished)
 	a.expectHold(v1alpha1.ReasonAWSRefused, "InvalidParameterException", "not supported")
 	a.ExpectAWSWrites("UpdateAddon")
 
-	must(t, a.aws.UpgradeCluster(fixtures.Cluster, "1.31"))
+	a.publish(unpublished)
 	a.settle("UpdateAddon")
 }
 

@@ -28,6 +28,13 @@ func (a *addonStory) offer(change func(*awssim.AddonVersion)) {
 	a.AWS.SetCatalogue(catalogue)
 }
 
+// publish adds a version of vpc-cni to AWS's catalogue.
+func (a *addonStory) publish(version string) {
+	catalogue := awssim.DefaultCatalogue()
+	catalogue[0].Versions = append(catalogue[0].Versions, awssim.AddonVersion{Version: version, Kubernetes: []string{awssim.DefaultKubernetesVersion}})
+	a.AWS.SetCatalogue(catalogue)
+}
+
 // expectWarning waits until there is one warning, with a reason, and returns its message.
 func (a *addonStory) expectWarning(reason xpv2.ConditionReason, mentions ...string) string {
 	a.t.Helper()
@@ -95,7 +102,10 @@ func TestAddonWithASchemaThatDoesNotCompile(t *testing.T) {
 func TestPinnedAddonSurvivesAClusterUpgrade(t *testing.T) {
 	const pinned, latest = "v1.17.1-eksbuild.1", "v1.21.1-eksbuild.1"
 	a := activeAddon(t, forProvider("addonVersion: "+pinned))
-	want := &eksv1alpha1.AddonVersions{Kubernetes: "1.31", Default: "v1.19.0-eksbuild.1", Latest: latest, Target: pinned, Upgrade: latest}
+	want := &eksv1alpha1.AddonVersions{
+		Kubernetes: "1.31", Platform: "eks.1", Default: "v1.19.0-eksbuild.1", Latest: latest, Target: pinned, Upgrade: latest, Compatible: new(true),
+		Next: &eksv1alpha1.NextVersions{Kubernetes: "1.32", InstalledOffered: false, Default: "v1.20.4-eksbuild.9"},
+	}
 	expectEqual(t, "versions", want, a.mg.Get().Status.Versions)
 	table, err := a.Kubectl("get", "eksaddon", "--namespace", a.Namespace)
 	must(t, err)
@@ -106,7 +116,8 @@ func TestPinnedAddonSurvivesAClusterUpgrade(t *testing.T) {
 	a.expectWarning(eksv1alpha1.ReasonVersionIncompatible, pinned, "1.32")
 
 	// An outage takes nothing back.
-	want.Kubernetes, want.Default = "1.32", "v1.20.4-eksbuild.9"
+	want.Kubernetes, want.Default, want.Compatible = "1.32", "v1.20.4-eksbuild.9", new(false)
+	want.Next = &eksv1alpha1.NextVersions{Kubernetes: "1.33", Default: "v1.20.4-eksbuild.14"}
 	outage := a.fail("DescribeCluster", awssim.ServerError(), 0)
 	a.Step(time.Hour)
 	a.Polls(2)
@@ -128,7 +139,7 @@ func TestPinEditedAfterAClusterUpgradeIsNoSurprise(t *testing.T) {
 	a.settle("CreateAddon")
 	must(t, a.aws.UpgradeCluster(fixtures.Cluster, "1.31"))
 	a.edit("addonVersion: v1.21.1-eksbuild.1")
-	status := a.settle("UpdateAddon").Status
+	status := a.settle("UpdateAddon", "UpdateAddon").Status
 	expectEqual(t, "Kubernetes and warnings", []any{"1.31", 0}, []any{status.Versions.Kubernetes, len(status.Warnings)})
 }
 

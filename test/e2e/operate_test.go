@@ -197,6 +197,7 @@ func TestMonitoringNamesOnlyServedMetrics(t *testing.T) {
 	provider := w.StartBinary("--poll=1s", "--poll-state-metric=1s")
 	harness.ApplyYAML[v1alpha1.Managed](w, example(t, "certificate/private.yaml")).Settle()
 	harness.ApplyYAML[v1alpha1.Managed](w, w.Merged(example(t, "addon/vpc-cni.yaml"), forProvider("configurationValues: 'null'")))
+	harness.ApplyYAML[v1alpha1.Managed](w, w.Merged(example(t, "addon/observe.yaml"), forProvider("configurationValues: '{unclosed'")))
 
 	named := sets.New[string]()
 	for _, file := range []string{"cluster/monitoring/alerts.yaml", "cluster/monitoring/dashboard.json", "docs/metrics.md"} {
@@ -224,4 +225,6 @@ func TestMonitoringNamesOnlyServedMetrics(t *testing.T) {
 	})
 	expectEqual(t, "throttles", 1, w.Metric("steady_aws_throttles_total", "service=acm"))
 	expectEqual(t, "held add-ons", 1, w.Metric("steady_held_resources", "kind=Addon", "reason=InvalidConfiguration"))
+	expectEqual(t, "the held add-on", 1, w.Metric("steady_resource_condition_false", "name=vpc-cni", "condition=Synced", "reason=InvalidConfiguration"))
+	expectEqual(t, "warnings", 1, w.Metric("steady_warnings", "kind=Addon", "reason=ComparedAsText"))
 }

@@ -21,8 +21,8 @@ type Verdict struct {
 	Conditions string
 	// Holds and Warnings are reasons, in order. A hold that is marked as waiting reads "InUse/waiting".
 	Holds, Warnings string
-	// Pending are fields of spec.forProvider, in order.
-	Pending string
+	// Pending and Delayed are fields of spec.forProvider, in order.
+	Pending, Delayed string
 
 	Busy, Dead bool
 	Recheck    time.Duration
@@ -44,7 +44,7 @@ func (v Verdict) Diff(got outcome.Verdict, usual string) string {
 }
 
 func summarize(v outcome.Verdict) Verdict {
-	var conditions, holds, warnings, pending []string
+	var conditions, holds, warnings []string
 	for _, c := range v.Conditions {
 		conditions = append(conditions, describe(c))
 	}
@@ -57,15 +57,16 @@ func summarize(v outcome.Verdict) Verdict {
 	for _, w := range v.Warnings {
 		warnings = append(warnings, string(w.Reason))
 	}
-	for _, path := range v.Pending {
-		pending = append(pending, strings.TrimPrefix(path, explain.Field("")))
+	fields := func(paths []string) string {
+		return strings.ReplaceAll(strings.Join(paths, " "), explain.Field(""), "")
 	}
 	slices.Sort(conditions)
 	return Verdict{
 		Conditions: strings.Join(conditions, " "),
 		Holds:      strings.Join(holds, " "),
 		Warnings:   strings.Join(warnings, " "),
-		Pending:    strings.Join(pending, " "),
+		Pending:    fields(v.Pending),
+		Delayed:    fields(v.Delayed),
 		Busy:       v.Busy,
 		Dead:       v.Dead,
 		Recheck:    v.Recheck,

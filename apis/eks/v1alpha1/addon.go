@@ -25,8 +25,12 @@ const (
 // +kubebuilder:printcolumn:name="EXTERNAL-NAME",type=string,JSONPath=".status.atProvider.id"
 // +kubebuilder:printcolumn:name="VERSION",type=string,JSONPath=".status.atProvider.addonVersion"
 // +kubebuilder:printcolumn:name="UPGRADE",type=string,JSONPath=".status.versions.upgrade"
+// +kubebuilder:printcolumn:name="WAITING",type=string,JSONPath=".status.rollout.waitingFor"
+// +kubebuilder:printcolumn:name="COMPATIBLE",type=boolean,JSONPath=".status.versions.compatible"
 // +kubebuilder:printcolumn:name="STATE",type=string,JSONPath=".status.atProvider.status"
 // +kubebuilder:printcolumn:name="ISSUE",type=string,JSONPath=".status.atProvider.health.issues[0].code"
+// +kubebuilder:printcolumn:name="REGION",type=string,JSONPath=".spec.forProvider.region",priority=1
+// +kubebuilder:printcolumn:name="KUBERNETES",type=string,JSONPath=".status.versions.kubernetes",priority=1
 // +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=".metadata.creationTimestamp"
 // +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?atProvider.?id.hasValue() || !self.spec.forProvider.?addonName.hasValue() || (oldSelf.spec.forProvider.?addonName.hasValue() && self.spec.forProvider.addonName == oldSelf.spec.forProvider.addonName) || (has(oldSelf.status.atProvider.addonName) && self.spec.forProvider.addonName == oldSelf.status.atProvider.addonName)",fieldPath=".spec.forProvider.addonName",message="AWS cannot change this once the add-on exists: use the value in status.atProvider, or create another add-on"
 // +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?atProvider.?id.hasValue() || !self.spec.forProvider.?clusterName.hasValue() || (oldSelf.spec.forProvider.?clusterName.hasValue() && self.spec.forProvider.clusterName == oldSelf.spec.forProvider.clusterName) || (has(oldSelf.status.atProvider.clusterName) && ('/' + self.spec.forProvider.clusterName).endsWith('/' + oldSelf.status.atProvider.clusterName))",fieldPath=".spec.forProvider.clusterName",message="AWS cannot change this once the add-on exists: use the value in status.atProvider, or create another add-on"
@@ -92,13 +96,19 @@ type AddonParameters struct {
 	// +optional
 	ClusterNameSelector *v1alpha1.Selector `json:"clusterNameSelector,omitempty"`
 
-	// A version such as v1.19.0-eksbuild.1; or default or latest, which follow
-	// the cluster's Kubernetes version, never downgrade, and move vpc-cni and
-	// eks-pod-identity-agent one minor version at a time. For a Marketplace add-on,
-	// whose versions have no order, both mean AWS's default.
+	// A version such as v1.19.0-eksbuild.1, or one of the keywords default and latest.
+	// The keywords follow what AWS offers for the cluster, and downgrade only after a
+	// rollback of the cluster. For a Marketplace add-on, whose versions have no order,
+	// both mean AWS's default. vpc-cni and eks-pod-identity-agent always move one minor
+	// version at a time.
 	// +optional
 	// +kubebuilder:validation:MaxLength=100
 	AddonVersion string `json:"addonVersion,omitempty"`
+
+	// Delays upgrades until other Addons have proven the version, or until a maintenance
+	// window opens. It never delays a downgrade or another edit.
+	// +optional
+	Rollout *Rollout `json:"rollout,omitempty"`
 
 	// The configuration as JSON or YAML text, compared with AWS's by meaning.
 	// {} resets it. Blank text, like removing the field, resets nothing.

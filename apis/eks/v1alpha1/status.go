@@ -18,12 +18,20 @@ type AddonStatus struct {
 	// The versions that AWS offers for the cluster. Absent if they cannot be read.
 	// +optional
 	Versions *AddonVersions `json:"versions,omitempty"`
+
+	// What an upgrade waits for, and how the add-on has fared as a canary.
+	// +optional
+	Rollout RolloutStatus `json:"rollout,omitzero"`
 }
 
 // AddonVersions are the versions of an add-on that AWS offers for its cluster.
 type AddonVersions struct {
 	// The cluster's Kubernetes version.
 	Kubernetes string `json:"kubernetes"`
+
+	// The cluster's EKS platform version.
+	// +optional
+	Platform string `json:"platform,omitempty"`
 
 	// AWS's default version.
 	// +optional
@@ -33,14 +41,36 @@ type AddonVersions struct {
 	// +optional
 	Latest string `json:"latest,omitempty"`
 
-	// The version that the provider moves to, or stays at. Absent while
-	// addonVersion is unset.
+	// The version that the provider moves to, waits to move to, or stays at. Absent
+	// while addonVersion is unset.
 	// +optional
 	Target string `json:"target,omitempty"`
 
 	// The latest version, if that would be an upgrade of the installed one.
 	// +optional
 	Upgrade string `json:"upgrade,omitempty"`
+
+	// False if AWS does not offer the installed or the pinned version for the cluster.
+	// +optional
+	Compatible *bool `json:"compatible,omitempty"`
+
+	// What AWS offers for the next minor version of Kubernetes. Check it before you
+	// upgrade the cluster.
+	// +optional
+	Next *NextVersions `json:"next,omitempty"`
+}
+
+// NextVersions say how an add-on would fare after an upgrade of its cluster.
+type NextVersions struct {
+	// The minor version of Kubernetes after the cluster's.
+	Kubernetes string `json:"kubernetes"`
+
+	// Whether AWS offers the installed version for it.
+	InstalledOffered bool `json:"installedOffered"`
+
+	// AWS's default version for it. It is absent if AWS has none yet.
+	// +optional
+	Default string `json:"default,omitempty"`
 }
 
 // AddonObservation is an add-on as AWS shows it.

@@ -10,6 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"k8s.io/utils/clock"
 
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon/schema"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
@@ -43,43 +45,55 @@ func newCatalogue(c clock.PassiveClock) *catalogue {
 	return &catalogue{clock: c, cache: expiring.New(c)}
 }
 
-// versions returns the versions of an add-on that suit its cluster. A new retry token
-// gets a new answer.
-func (c *catalogue) versions(ctx context.Context, session *awsclient.Session, n name, retryToken string) (compatibleVersions, error) {
-	kubernetes, err := expiring.Get(c.cache, digest.Of("cluster", session.ID, retryToken, n.cluster), clusterTTL, func() (string, error) {
-		return readKubernetes(ctx, session.EKS, n.cluster)
-	})
+// A query asks for the versions of an add-on that suit its cluster.
+type query struct {
+	name
+
+	session *awsclient.Session
+	// A new retryToken gets a new answer.
+	retryToken string
+	// freshCluster and freshListing have that part read from AWS, whatever is cached.
+	freshCluster, freshListing bool
+}
+
+func (q query) key(what, of string) string { return digest.Of(what, q.session.ID, q.retryToken, of) }
+
+// versions answers a query, or fails.
+func (c *catalogue) versions(ctx context.Context, q query) (compatibleVersions, error) {
+	clusterKey, listingKey := q.key("cluster", q.cluster), q.key("listing", q.addon)
+	if q.freshCluster {
+		c.cache.Forget(clusterKey)
+	}
+	if q.freshListing {
+		c.cache.Forget(listingKey)
+	}
+	cluster, err := expiring.Get(c.cache, clusterKey, clusterTTL, func() (clusterInfo, error) { return readCluster(ctx, q.session.EKS, q.cluster) })
 	if err != nil {
 		return compatibleVersions{}, err
 	}
-	return expiring.Get(c.cache, digest.Of("versions", session.ID, retryToken, n.addon, kubernetes), catalogueTTL, func() (compatibleVersions, error) {
-		return readVersions(ctx, session.EKS, n.addon, kubernetes)
-	})
+	listed, err := expiring.Get(c.cache, listingKey, catalogueTTL, func() (listing, error) { return readListing(ctx, q.session.EKS, q.addon) })
+	return listed.offerFor(cluster), err
 }
 
-// versionsIfKnown is versions for an add-on that can do without them. With afresh it
-// asks AWS, whatever is cached.
-func (c *catalogue) versionsIfKnown(ctx context.Context, session *awsclient.Session, n name, retryToken string, afresh bool) compatibleVersions {
-	kubernetes := advise(ctx, c, clusterAdviceKey(session, n, retryToken), afresh, func(ctx context.Context) (string, error) {
-		return readKubernetes(ctx, session.EKS, n.cluster)
+// versionsIfKnown is versions for an add-on that can do without them. It never fails.
+func (c *catalogue) versionsIfKnown(ctx context.Context, q query) (compatibleVersions, error) {
+	cluster := advise(ctx, c, q.key("cluster advice", q.cluster), q.freshCluster, func(ctx context.Context) (clusterInfo, error) {
+		return readCluster(ctx, q.session.EKS, q.cluster)
 	})
-	if kubernetes == "" {
-		return compatibleVersions{}
+	if cluster.kubernetes == "" {
+		return compatibleVersions{}, nil
 	}
-	return advise(ctx, c, digest.Of("versions advice", session.ID, retryToken, n.addon, kubernetes), afresh, func(ctx context.Context) (compatibleVersions, error) {
-		return readVersions(ctx, session.EKS, n.addon, kubernetes)
+	listed := advise(ctx, c, q.key("listing advice", q.addon), q.freshListing, func(ctx context.Context) (listing, error) {
+		return readListing(ctx, q.session.EKS, q.addon)
 	})
+	return listed.offerFor(cluster), nil
 }
 
-func clusterAdviceKey(session *awsclient.Session, n name, retryToken string) string {
-	return digest.Of("cluster advice", session.ID, retryToken, n.cluster)
-}
-
-// recall takes a cluster's version from before a restart for an answer. When that was given
-// is unknown, and a random age spreads a fleet's next reads over the hour.
-func (c *catalogue) recall(session *awsclient.Session, n name, retryToken, kubernetes string) {
-	_, _ = expiring.Get(c.cache, clusterAdviceKey(session, n, retryToken), adviceKept, func() (*advice[string], error) {
-		return &advice[string]{value: kubernetes, due: c.clock.Now().Add(catalogueTTL - rand.N(catalogueTTL))}, nil
+// recall takes what status says of a cluster for an answer, after a restart. The age of that answer
+// is unknown, and a random one spreads a fleet's next reads over the hour.
+func (c *catalogue) recall(q query, cluster clusterInfo) {
+	_, _ = expiring.Get(c.cache, q.key("cluster advice", q.cluster), adviceKept, func() (*advice[clusterInfo], error) {
+		return &advice[clusterInfo]{value: cluster, due: c.clock.Now().Add(catalogueTTL - rand.N(catalogueTTL))}, nil
 	})
 }
 
@@ -133,7 +147,7 @@ func advise[V any](ctx context.Context, c *catalogue, key string, afresh bool, r
 	ctx, cancel := context.WithTimeout(ctx, adviceTimeout)
 	defer cancel()
 	value, err := read(ctx)
-	if refused := awsclient.Code(err) != "" && !awsclient.Transient(err); err == nil || refused {
+	if err == nil || isRefusal(err) {
 		a.value, a.due = value, now.Add(catalogueTTL)
 	} else {
 		a.due = now.Add(adviceRetry)
@@ -141,30 +155,35 @@ func advise[V any](ctx context.Context, c *catalogue, key string, afresh bool, r
 	return a.value
 }
 
-func readKubernetes(ctx context.Context, client *eks.Client, cluster string) (string, error) {
+func isRefusal(err error) bool { return awsclient.Code(err) != "" && !awsclient.Transient(err) }
+
+func readCluster(ctx context.Context, client *eks.Client, cluster string) (clusterInfo, error) {
 	out, err := client.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &cluster})
 	switch {
 	case awsclient.Code(err) == codeNotFound:
-		return "", lifecycle.WaitFor("the cluster "+cluster, err)
+		return clusterInfo{}, lifecycle.WaitFor("the cluster "+cluster, err)
 	case err != nil:
-		return "", err
+		return clusterInfo{}, err
 	case out.Cluster == nil || aws.ToString(out.Cluster.Version) == "":
-		return "", lifecycle.Incomplete("DescribeCluster")
+		return clusterInfo{}, lifecycle.Incomplete("DescribeCluster")
 	default:
-		return *out.Cluster.Version, nil
+		return clusterInfo{
+			kubernetes: *out.Cluster.Version, platform: aws.ToString(out.Cluster.PlatformVersion), updating: out.Cluster.Status == types.ClusterStatusUpdating,
+		}, nil
 	}
 }
 
-func readVersions(ctx context.Context, client *eks.Client, addon, kubernetes string) (compatibleVersions, error) {
-	versions := compatibleVersions{kubernetes: kubernetes}
-	pages := eks.NewDescribeAddonVersionsPaginator(client, &eks.DescribeAddonVersionsInput{AddonName: &addon, KubernetesVersion: &kubernetes})
+// readListing reads the versions for all versions of Kubernetes, so that one answer serves every cluster.
+func readListing(ctx context.Context, client *eks.Client, addon string) (listing, error) {
+	listed := listing{byKubernetes: map[string][]listedVersion{}}
+	pages := eks.NewDescribeAddonVersionsPaginator(client, &eks.DescribeAddonVersionsInput{AddonName: &addon})
 	for page, err := range awsclient.Pages(ctx, pages, func(p *eks.DescribeAddonVersionsOutput) *string { return p.NextToken }) {
 		if err != nil {
-			return compatibleVersions{}, err
+			return listing{}, err
 		}
 		for _, info := range page.Addons {
-			versions.addListed(info)
+			listed.add(info)
 		}
 	}
-	return versions, nil
+	return listed, nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon/schema"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
@@ -31,7 +32,9 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 		return lifecycle.Plan[memory]{}, err
 	}
 	d := plan(want, have, m.Kind, e.Now)
-	e.Object.Status.Versions = d.versions
+	status := &e.Object.Status
+	d.rollout.HealthySince = status.Rollout.HealthySince
+	status.Versions, status.Rollout = d.versions, d.rollout
 
 	p := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory}
 	if have != nil {
@@ -54,6 +57,7 @@ func (e *external) gather(ctx context.Context, m identity.Memory[memory], refs *
 	want.role = refs.Resolve(ctx, reference.Single(reference.Role, "serviceAccountRoleArn",
 		aws.ToString(params.ServiceAccountRoleARN), params.ServiceAccountRoleARNRef, params.ServiceAccountRoleARNSelector, current.ServiceAccountRoleARN))
 	want.podRoles = e.resolvePodRoles(ctx, m, refs)
+	want.rollout, want.observeOnly = parseRollout(params.Rollout, e.Now), !e.Policies().ShouldUpdate()
 	_, text := configurationOf(params)
 	want.document, want.badDocument = document.Parse(text)
 
@@ -62,28 +66,52 @@ func (e *external) gather(ctx context.Context, m identity.Memory[memory], refs *
 	if current.ID != "" {
 		have, n, named = e.observed(m), e.name(), true
 	}
-	var err error
-	switch {
-	case !named:
-	case follows(params.AddonVersion):
-		want.versions, err = e.catalogue.versions(ctx, e.AWS, n, want.retryToken)
-	default:
+	if !named {
+		return want, have, nil
+	}
+	err := e.readOffer(ctx, n, want, m.Kind.History)
+	if err == nil && want.rollout.hasCanaries() {
+		want.rollout.canaries, err = e.readCanaries(ctx, n.addon, want.rollout.after)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	want.schemas = map[string]*schema.Schema{}
+	for _, version := range schemaVersions(want, have, m.Kind, e.Now) {
+		want.schemas[version] = e.catalogue.schema(ctx, e.AWS, n.addon, version)
+	}
+	return want, have, nil
+}
+
+// readOffer fills in want.versions. A keyword cannot do without them, and any other add-on can.
+func (e *external) readOffer(ctx context.Context, n name, want *desired, h history) (err error) {
+	q, read := query{session: e.AWS, name: n, retryToken: want.retryToken}, e.catalogue.versions
+	if !follows(want.AddonVersion) {
+		read = e.catalogue.versionsIfKnown
 		if shown := e.Object.Status.Versions; e.Poll.Resumed && shown != nil {
-			e.catalogue.recall(e.AWS, n, want.retryToken, shown.Kubernetes)
-		}
-		want.versions = e.catalogue.versionsIfKnown(ctx, e.AWS, n, want.retryToken, false)
-		// A pin is often edited just after an upgrade of the cluster, which the cache has not seen.
-		if want.pinLacking() && e.Object.Generation != e.Object.Status.ObservedGeneration {
-			want.versions = e.catalogue.versionsIfKnown(ctx, e.AWS, n, want.retryToken, true)
+			e.catalogue.recall(q, clusterInfo{kubernetes: shown.Kubernetes, platform: shown.Platform})
 		}
 	}
-	if err == nil && named {
-		want.schemas = map[string]*schema.Schema{}
-		for _, version := range schemaVersions(want, have, m.Kind) {
-			want.schemas[version] = e.catalogue.schema(ctx, e.AWS, n.addon, version)
+	if want.versions, err = read(ctx, q); err != nil {
+		return err
+	}
+
+	// The cache may be behind the cluster. So AWS is asked again before a version is newly called
+	// incompatible, before a rollback is believed, and while a pin waits for the cluster's upgrade.
+	installed, edited := e.Object.Status.AtProvider.AddonVersion, e.Object.Generation != e.Object.Status.ObservedGeneration
+	q.freshListing = want.pinLacking() && edited || want.versions.lacks(installed) && installed != h.Version
+	q.freshCluster = q.freshListing || h.clusterFell(want.versions.kubernetes) || want.awaitsCluster() && want.AddonVersion != installed
+	if q.freshCluster {
+		want.versions, err = read(ctx, q)
+	}
+
+	// A pin skips its steps if the provider may not read them, but not because of an outage.
+	if !want.versions.known() && skipsMinor(n.addon, installed, want.AddonVersion) {
+		if want.versions, err = e.catalogue.versions(ctx, q); isRefusal(err) {
+			return nil
 		}
 	}
-	return want, have, err
+	return err
 }
 
 func (e *external) resolvePodRoles(ctx context.Context, m identity.Memory[memory], refs *lifecycle.References) map[string]reference.Result {
@@ -127,7 +155,11 @@ func (e *external) name() name {
 
 func (e *external) observed(m identity.Memory[memory]) *observed {
 	current := &e.Object.Status.AtProvider
-	return &observed{AddonObservation: current, created: !m.CreatedAt.IsZero(), tagged: current.Tags[v1alpha1.TagKeyUID] == string(e.Object.UID)}
+	last := retry.History(e.Object.Status.Writes).Last(operationUpdate)
+	return &observed{
+		AddonObservation: current, created: !m.CreatedAt.IsZero(), tagged: current.Tags[v1alpha1.TagKeyUID] == string(e.Object.UID),
+		updateRefused: last != nil && last.Result == v1alpha1.WriteRefused && e.Object.Generation == e.Object.Status.ObservedGeneration,
+	}
 }
 
 func (e *external) PlanDeletion(m identity.Memory[memory]) lifecycle.Plan[memory] {
@@ -167,7 +199,7 @@ func (e *external) RemoveTags(ctx context.Context, keys []string) error {
 // create leaves the token to the SDK. The add-on's name prevents duplicates, and
 // a token of ours could replay an old answer.
 func (e *external) create(d *decision) (_ *lifecycle.Creation, created func(*memory)) {
-	var arn string
+	var arn, version string
 	n := name{cluster: *d.create.ClusterName, addon: *d.create.AddonName}
 	return &lifecycle.Creation{
 		Operation:  "CreateAddon",
@@ -179,11 +211,11 @@ func (e *external) create(d *decision) (_ *lifecycle.Creation, created func(*mem
 			d.create.Tags = set
 			out, err := e.AWS.EKS.CreateAddon(ctx, d.create)
 			if err == nil && out.Addon != nil {
-				arn = aws.ToString(out.Addon.AddonArn)
+				arn, version = aws.ToString(out.Addon.AddonArn), aws.ToString(out.Addon.AddonVersion)
 			}
 			return n.String(), explainCreate(err, d.create)
 		},
-	}, func(m *memory) { m.ARN = arn }
+	}, func(m *memory) { m.ARN, m.History.Version = arn, version }
 }
 
 // createAgain recovers from CREATE_FAILED. Deleting first could take the cluster's DNS or
@@ -209,7 +241,7 @@ func (e *external) createAgain(d *decision) action {
 
 func (e *external) update(d *decision) action {
 	return action{
-		Operation: "UpdateAddon",
+		Operation: operationUpdate,
 		Request:   updateDigest(d),
 		Summary:   d.purpose,
 		Send:      func(ctx context.Context, m *memory) error { return e.sendUpdate(ctx, d, m) },

@@ -23,25 +23,35 @@ import (
 func plan(want *desired, have *observed, m memory, now time.Time) decision {
 	var d decision
 	d.findBadConfiguration(want)
+	d.findInvalidRollout(want)
 	if have == nil {
-		d.planCreation(want)
+		d.planCreation(want, now)
 		d.findSchemaViolations(want)
 		return d
 	}
 
-	d.memory = m.recognise(have)
+	d.remember(want, have, m)
 	d.findReadiness(have)
 	d.findImmutableDrift(want, have)
-	d.findMovedVersion(have)
-	c := d.findCourse(want, have)
+	c := d.findCourse(want, have, now)
 	d.findOffer(want, have.AddonVersion, c)
-	d.findDrift(want, have, c.next)
-	d.findRequestDue(want, have, c, now)
+	due := d.withoutPrematureConfiguration(want, have, c)
+	d.findDrift(due, have, c.next)
+	d.findRequestDue(due, have, c, now)
+	d.findFailedVersions(have, c)
+	d.reportRollout(want, c, now)
 	d.findSchemaViolations(want)
 	for _, field := range d.changes {
 		d.Differs(field)
 	}
 	return d
+}
+
+// remember starts the decision's memory from the stored one, and adds what has just been read.
+func (d *decision) remember(want *desired, have *observed, m memory) {
+	d.memory = m.recognise(have)
+	d.memory.History = d.memory.History.after(want, have)
+	d.findMovedVersion(have)
 }
 
 // installedByEKS are the add-ons whose software a cluster runs before any object asks for it.
@@ -70,6 +80,7 @@ type decision struct {
 	changes []string
 
 	versions *eksv1alpha1.AddonVersions
+	rollout  eksv1alpha1.RolloutStatus
 	// configures is the version that the configuration is meant for, if that is known.
 	configures string
 
@@ -94,7 +105,7 @@ func (d *decision) findBadConfiguration(want *desired) {
 	}
 }
 
-func (d *decision) planCreation(want *desired) {
+func (d *decision) planCreation(want *desired, now time.Time) {
 	if want.AddonName == "" || want.cluster.Source == reference.Unset {
 		d.Hold(v1alpha1.ReasonInvalidSpec, "to create an add-on, set spec.forProvider.addonName and one of clusterName, clusterNameRef and clusterNameSelector; "+
 			"to import one, set the %s annotation to cluster:addon", meta.AnnotationKeyExternalName)
@@ -103,10 +114,11 @@ func (d *decision) planCreation(want *desired) {
 	if want.cluster.Problem != nil {
 		return
 	}
-	c := d.resolveCourse(want, want.AddonName, "")
+	c := d.findFirstVersion(want, want.AddonName, now)
 	d.findOffer(want, "", c)
 	d.planCreate(name{cluster: want.cluster.Value(), addon: want.AddonName}, want, c.next)
 	d.memory.FirstRequest = d.next.Request
+	d.memory.History = history{Version: c.next, Kubernetes: want.versions.kubernetes}
 	// With OVERWRITE, EKS takes over software that the cluster runs already. Without, it fails.
 	if d.create != nil && d.create.ResolveConflicts != types.ResolveConflictsOverwrite && !slices.Contains(installedByEKS, want.AddonName) {
 		d.memory.Software = installing

@@ -31,6 +31,9 @@ type attempt struct {
 	// VersionLeftOut means that Version was installed already, and was not sent.
 	VersionLeftOut bool `json:"versionLeftOut,omitempty"`
 
+	// Step means that Version was only a step to another, so that the rest of the spec was not sent.
+	Step bool `json:"step,omitempty"`
+
 	// Count is how often in a row the request has been sent.
 	Count int `json:"count"`
 
@@ -100,7 +103,7 @@ func (d *decision) planUpdate(want *desired, have *observed, c course, now time.
 	request := requestDigest(want, version, update.ResolveConflicts)
 	// The request that created the add-on can have the same digest, so this is a repeat only if an
 	// update was sent.
-	repeated := last.Request == request && d.memory.Update != nil
+	repeated := last.Request == request && last.Step == c.intermediate() && d.memory.Update != nil
 	if len(d.changes) == 0 {
 		// AWS shows the spec's values, but the update to them has failed. Another conflict mode can fix
 		// that.
@@ -125,7 +128,7 @@ func (d *decision) planUpdate(want *desired, have *observed, c course, now time.
 		changes[0] += " " + have.AddonVersion + " -> " + version
 	}
 	d.update, d.purpose = update, strings.Join(changes, ", ")
-	if c.intermediate() {
+	if d.next.Step = c.intermediate(); d.next.Step {
 		// An intermediate version may know neither the new configuration keys nor pod identity. So the
 		// step leaves both out, and keeps the role.
 		update.ConfigurationValues, update.PodIdentityAssociations = nil, nil

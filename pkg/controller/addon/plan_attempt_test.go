@@ -71,7 +71,7 @@ func TestPlanAfterUpdate(t *testing.T) {
 		"Drift": {planCase{"Values that move afterwards are drift.", func(in *input) {
 			in.updated("Successful")
 			in.after(time.Second)
-			in.have.AddonVersion = "v1.0.0"
+			in.have.AddonVersion = "v1.1.5"
 		}, verdict{Pending: "addonVersion"}, update}, 1, 1},
 	}
 	for name, tc := range cases {

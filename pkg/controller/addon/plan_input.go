@@ -31,7 +31,11 @@ type desired struct {
 	// schemas has an entry for each of schemaVersions. It is nil if AWS gave no usable schema.
 	schemas map[string]*schema.Schema
 
+	rollout rollout
+
 	retryToken string
+	// observeOnly means that the management policies allow no update.
+	observeOnly bool
 }
 
 // roleOr returns the service account role that the add-on should have, given its current one. If the
@@ -70,6 +74,13 @@ func (w *desired) pinLacking() bool {
 	return !follows(w.AddonVersion) && w.versions.lacks(w.AddonVersion)
 }
 
+// awaitsCluster reports whether the pinned version is not offered, and may be once the cluster has been
+// upgraded. One commit often changes both, and the edit of the add-on can be the first to arrive.
+func (w *desired) awaitsCluster() bool {
+	after := w.versions.afterUpgrade
+	return w.pinLacking() && (w.versions.updating || after != nil && !after.lacks(w.AddonVersion))
+}
+
 // observed is the add-on in AWS.
 type observed struct {
 	*eksv1alpha1.AddonObservation
@@ -77,6 +88,9 @@ type observed struct {
 	// created means that the provider created an add-on of this name. tagged means that this add-on has
 	// the object's UID in its tag.
 	created, tagged bool
+
+	// updateRefused means that AWS has refused the last update for the spec as it is now.
+	updateRefused bool
 }
 
 func (o *observed) is(statuses ...types.AddonStatus) bool {
@@ -106,6 +120,8 @@ type memory struct {
 	// is the version from before that update, until the add-on is back on it.
 	VersionMoves bool   `json:"versionMoves,omitempty"`
 	Restore      string `json:"restore,omitempty"`
+
+	History history `json:"history,omitzero"`
 }
 
 // software is how far the object has got in installing an add-on's software.

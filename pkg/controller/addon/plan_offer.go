@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 	"golang.org/x/mod/semver"
 
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
@@ -18,26 +16,19 @@ var steppedAddons = []string{"vpc-cni", "eks-pod-identity-agent"}
 // release matches a version that is not a preview, such as v1.4.0-eksbuild.preview.
 var release = regexp.MustCompile(`^v\d+\.\d+\.\d+(-eksbuild\.\d+)?$`)
 
-// compatibleVersions are the versions of one add-on for one version of Kubernetes. The
-// zero value means that they are not known.
+// compatibleVersions are the versions of one add-on that one cluster can take. The zero value means
+// that they are not known.
 type compatibleVersions struct {
-	kubernetes     string
+	clusterInfo
+
 	defaultVersion string
 	all            []string
 
 	// marketplace means that a vendor numbers the versions, so that a higher number need not be newer.
 	marketplace bool
-}
 
-func (c *compatibleVersions) addListed(info types.AddonInfo) {
-	c.marketplace = c.marketplace || aws.ToString(info.Owner) == "aws-marketplace"
-	for _, v := range info.AddonVersions {
-		for _, compatibility := range v.Compatibilities {
-			if aws.ToString(compatibility.ClusterVersion) == c.kubernetes {
-				c.add(aws.ToString(v.AddonVersion), compatibility.DefaultVersion)
-			}
-		}
-	}
+	// afterUpgrade are the versions for the next minor version of Kubernetes, or nil.
+	afterUpgrade *compatibleVersions
 }
 
 func (c *compatibleVersions) add(version string, isDefault bool) {
@@ -63,14 +54,14 @@ func (c *compatibleVersions) meaning(keyword string) string {
 	if keyword == eksv1alpha1.VersionDefault || c.marketplace {
 		return c.defaultVersion
 	}
-	return c.newest("")
+	return c.newest(func(string) bool { return true })
 }
 
-// newest returns the newest release of one minor version, or of all versions if minor is "".
-func (c *compatibleVersions) newest(minor string) string {
+// newest returns the newest release that passes a test, or "".
+func (c *compatibleVersions) newest(test func(version string) bool) string {
 	var newest string
 	for _, v := range c.all {
-		if release.MatchString(v) && (minor == "" || semver.MajorMinor(v) == minor) && semver.Compare(v, newest) > 0 {
+		if semver.Compare(v, newest) > 0 && release.MatchString(v) && test(v) {
 			newest = v
 		}
 	}
@@ -78,13 +69,13 @@ func (c *compatibleVersions) newest(minor string) string {
 }
 
 // target returns the version that `default` or `latest` leads to from the current one, which is empty
-// for a new add-on.
-func (c *compatibleVersions) target(keyword, addon, current string) (string, error) {
+// for a new add-on. That is never a lower version, unless the cluster has been rolled back.
+func (c *compatibleVersions) target(keyword, addon, current string, rolledBack bool) (string, error) {
 	goal := c.meaning(keyword)
 	switch {
 	case goal == "":
 		return "", fmt.Errorf("AWS has no %s version of %s for Kubernetes %s", keyword, addon, c.kubernetes)
-	case current == "" || current == goal || c.marketplace:
+	case current == "" || current == goal || c.marketplace || rolledBack:
 		return goal, nil
 	case !semver.IsValid(current) || !semver.IsValid(goal):
 		return "", fmt.Errorf("it cannot be told whether %s is newer than %s", goal, current)
@@ -95,26 +86,36 @@ func (c *compatibleVersions) target(keyword, addon, current string) (string, err
 	}
 }
 
-func needsSteps(addon, current, target string) bool {
-	return slices.Contains(steppedAddons, addon) && current != "" && semver.MajorMinor(target) != semver.MajorMinor(current)
+// lower reports whether one version is known to be lower than another.
+func lower(version, than string) bool {
+	return semver.IsValid(version) && semver.Compare(version, than) < 0
 }
 
-// step returns the next version on the way from current to target.
-func (c *compatibleVersions) step(addon, current, target string) (string, error) {
-	if !needsSteps(addon, current, target) {
-		return target, nil
+func sameMinor(a, b string) bool { return semver.MajorMinor(a) == semver.MajorMinor(b) }
+
+// skipsMinor reports whether a move would leave out a minor version of an add-on that must not.
+func skipsMinor(addon, from, to string) bool {
+	var fromMajor, fromMinor, toMajor, toMinor int
+	_, fromErr := fmt.Sscanf(from, "v%d.%d", &fromMajor, &fromMinor)
+	_, toErr := fmt.Sscanf(to, "v%d.%d", &toMajor, &toMinor)
+	return slices.Contains(steppedAddons, addon) && fromErr == nil && toErr == nil && fromMajor == toMajor && max(toMinor-fromMinor, fromMinor-toMinor) > 1
+}
+
+// step returns the next version on the way from current to target, up or down: the newest build of the
+// nearest minor version that is offered between the two, or else the target.
+func (c *compatibleVersions) step(addon, current, target string) string {
+	if !slices.Contains(steppedAddons, addon) {
+		return target
 	}
-	var major, minor int
-	if _, err := fmt.Sscanf(semver.MajorMinor(current), "v%d.%d", &major, &minor); err != nil {
-		return "", fmt.Errorf("cannot read the version %s: %w", current, err)
+	direction, nearest := semver.Compare(target, current), semver.MajorMinor(target)
+	for _, v := range c.all {
+		minor := semver.MajorMinor(v)
+		if semver.Compare(minor, semver.MajorMinor(current)) == direction && semver.Compare(nearest, minor) == direction && release.MatchString(v) {
+			nearest = minor
+		}
 	}
-	following := fmt.Sprintf("v%d.%d", major, minor+1)
-	if semver.MajorMinor(target) == following {
-		return target, nil
+	if sameMinor(nearest, target) {
+		return target
 	}
-	step := c.newest(following)
-	if step == "" {
-		return "", fmt.Errorf("%s moves one minor version at a time, and AWS has no %s for Kubernetes %s", addon, following, c.kubernetes)
-	}
-	return step, nil
+	return c.newest(func(v string) bool { return sameMinor(v, nearest) })
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
@@ -12,28 +13,39 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
 )
 
-// schemaVersions returns the versions whose schemas plan may need: the one that the configuration
-// is meant for, and the next one if the add-on gets there in steps.
-func schemaVersions(want *desired, have *observed, m memory) []string {
+// schemaVersions returns the versions whose schemas plan may need. The choice of versions does not
+// depend on any schema.
+func schemaVersions(want *desired, have *observed, m memory, now time.Time) []string {
 	if want.document == nil {
 		return nil
 	}
-	addon, installed := want.AddonName, ""
-	if have != nil {
-		addon, installed = have.AddonName, have.AddonVersion
+	var d decision
+	var c course
+	installed := ""
+	if have == nil {
+		c = d.findFirstVersion(want, want.AddonName, now)
+	} else {
+		d.remember(want, have, m)
+		c, installed = d.findCourse(want, have, now), have.AddonVersion
 	}
-	versions := []string{cmp.Or(want.AddonVersion, installed, want.versions.defaultVersion), m.Restore}
-	if follows(want.AddonVersion) {
-		current := installed
-		if have != nil && have.is(types.AddonStatusCreateFailed) {
-			current = ""
-		}
-		// After an error, plan holds the version, and the configuration is meant for the installed one.
-		target, _ := want.versions.target(want.AddonVersion, addon, current)
-		next, _ := want.versions.step(addon, current, target)
-		versions = append(versions[1:], target, next, cmp.Or(installed, target, want.versions.defaultVersion))
-	}
+	versions := []string{cmp.Or(c.meant, installed, want.versions.defaultVersion), c.target, c.next}
 	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(versions))), func(v string) bool { return v == "" })
+}
+
+// withoutPrematureConfiguration returns the part of the spec that can be applied now. A configuration
+// waits with the upgrade if only the version that the add-on is waiting for accepts it.
+func (d *decision) withoutPrematureConfiguration(want *desired, have *observed, c course) *desired {
+	present, future := want.schemas[c.configured()], want.schemas[c.meant]
+	if c.configured() == c.meant || have.is(types.AddonStatusCreateFailed) || len(want.document.Diff(have.ConfigurationValues)) == 0 ||
+		len(present.Check(want.document)) == 0 || len(future.Check(want.document)) > 0 {
+		return want
+	}
+	field, _ := configurationOf(want.AddonParameters)
+	d.Delayed = append(d.Delayed, explain.Field(field))
+	d.Then("the new %s goes with %s, as the schema of %s does not accept it", field, c.meant, c.configured())
+	due := *want
+	due.document = nil
+	return &due
 }
 
 // findSchemaViolations only warns, and changes nothing that is sent: AWS stays the judge.

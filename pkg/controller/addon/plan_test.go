@@ -41,7 +41,7 @@ func settled() *input {
 		have: &observed{created: true, tagged: true, AddonObservation: &eksv1alpha1.AddonObservation{
 			ARN: testARN, AddonName: "vpc-cni", ClusterName: "prod", Status: "ACTIVE", AddonVersion: "v1.1.0",
 		}},
-		memory: memory{ARN: testARN},
+		memory: memory{ARN: testARN, History: history{Version: "v1.1.0"}},
 		now:    start,
 	}
 	for _, v := range []string{"v1.1.0", "v1.2.0", "v1.3.0"} {
@@ -112,7 +112,7 @@ func (tc planCase) check(t *testing.T, in *input, usual string) decision {
 	t.Helper()
 	tc.edit(in)
 	d := in.plan()
-	if read := schemaVersions(in.want, in.have, in.memory); in.want.document != nil && d.configures != "" && !slices.Contains(read, d.configures) {
+	if read := schemaVersions(in.want, in.have, in.memory, in.now); in.want.document != nil && d.configures != "" && !slices.Contains(read, d.configures) {
 		t.Errorf("the configuration is meant for %s, and only the schemas of %v would be read", d.configures, read)
 	}
 	if diff := tc.want.Diff(d.Verdict, usual) + cmp.Diff(tc.sends, sends(&d)); diff != "" {

@@ -1,6 +1,7 @@
 package addon
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 func onCluster(spec, installed string) *input {
 	in := settled()
 	in.want.versions.kubernetes, in.want.AddonVersion, in.have.AddonVersion = "1.31", spec, installed
+	in.memory.History = history{Version: installed, Kubernetes: "1.31"}
 	return in
 }
 
@@ -29,9 +31,9 @@ func TestPlanTellsTheOffer(t *testing.T) {
 		"Stepping":     {"The target is the end, not the step.", "latest", "v1.1.0", verdict{Pending: moves}, "v1.3.0", "v1.3.0", "v1.3.0"},
 		"Ahead":        {"No downgrade is held in silence.", "default", "v1.2.0", verdict{Warnings: "VersionAhead"}, "v1.2.0", "v1.3.0", "v1.2.0"},
 		"Upgraded":     {"A pin that the cluster has outgrown is told once.", "v1.0.0", "v1.0.0", verdict{Warnings: "VersionIncompatible"}, "v1.0.0", "v1.3.0", "v1.0.0"},
-		"BadPin":       {"AWS judges a pin that it does not offer.", "v1.4.0", "v1.1.0", verdict{Warnings: "VersionIncompatible", Pending: moves}, "v1.4.0", "v1.3.0", "v1.4.0"},
+		"BadPin":       {"AWS judges a pin that it does not offer.", "v1.2.9", "v1.1.0", verdict{Warnings: "VersionIncompatible", Pending: moves}, "v1.2.9", "v1.3.0", "v1.2.9"},
 		"BadInstalled": {"An unmanaged version is checked too.", "", "v1.0.0", verdict{Warnings: "VersionIncompatible"}, "", "v1.3.0", "v1.0.0"},
-		"RolledBack":   {"What is too new for the cluster stays, and says so.", "latest", "v1.4.0", verdict{Warnings: "VersionAhead VersionIncompatible"}, "v1.4.0", "", "v1.4.0"},
+		"Withdrawn":    {"A build that AWS has withdrawn stays, and says so.", "latest", "v1.4.0", verdict{Warnings: "VersionAhead VersionIncompatible"}, "v1.4.0", "", "v1.4.0"},
 		"New":          {"A create without a version takes the default.", "", "", verdict{}, "", "", "v1.1.0"},
 	}
 	for name, tc := range cases {
@@ -42,6 +44,7 @@ func TestPlanTellsTheOffer(t *testing.T) {
 			}
 			d := in.plan()
 			want := &eksv1alpha1.AddonVersions{Kubernetes: "1.31", Default: "v1.1.0", Latest: "v1.3.0", Target: tc.target, Upgrade: tc.upgrade}
+			want.Compatible = new(!strings.Contains(tc.want.Warnings, "VersionIncompatible"))
 			if diff := tc.want.Diff(d.Verdict, usual) + cmp.Diff(want, d.versions) + cmp.Diff(tc.configures, d.configures); diff != "" {
 				t.Errorf("%s\n-want +got:\n%s", tc.reason, diff)
 			}
@@ -68,7 +71,7 @@ func TestPlanOfSteps(t *testing.T) {
 			in.have.AddonVersion = "v1.3.0"
 			failAt(in, "v1.3.0")
 			in.want.versions.add("v1.4.0", false)
-		}, failed, "update NONE configuration=a: 1 associations=1"},
+		}, verdict{Conditions: failed.Conditions, Dead: true, Pending: failed.Pending, Delayed: "addonVersion"}, "update NONE configuration=a: 1 associations=1"},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
@@ -142,5 +145,42 @@ func TestPlanOfAMarketplaceAddon(t *testing.T) {
 			in.want.AddonName, in.have.AddonName, in.want.versions.marketplace = "vendor_dns", "vendor_dns", true
 			tc.check(t, in, ready)
 		})
+	}
+}
+
+func TestPlanAroundAChangeOfTheCluster(t *testing.T) {
+	const moves = "addonVersion"
+	// rollBack leaves the add-on on v1.4.0, which only Kubernetes 1.32 is offered.
+	rollBack := func(in *input, spec string) {
+		in.want.AddonVersion, in.have.AddonVersion, in.memory.History = spec, "v1.4.0", history{Version: "v1.4.0", Kubernetes: "1.32"}
+	}
+	pinAhead := func(in *input) {
+		in.want.AddonVersion, in.want.versions.afterUpgrade = "v1.4.0", &compatibleVersions{clusterInfo: clusterInfo{kubernetes: "1.32"}, all: []string{"v1.4.0"}}
+	}
+	cases := map[string]planCase{
+		"RolledBack": {"A keyword follows the cluster down.", func(in *input) { rollBack(in, "latest") }, verdict{Pending: moves}, "update NONE version=v1.3.0"},
+		"RolledBackInSteps": {"The steps go on from a version that is offered.", func(in *input) {
+			rollBack(in, "default")
+			in.after(time.Minute)
+			in.have.AddonVersion = "v1.3.0"
+		}, verdict{Pending: moves}, "update NONE version=v1.2.0"},
+		"RollbackIsOver": {"Once the add-on has arrived, a withdrawn build moves nothing.", func(in *input) {
+			rollBack(in, "latest")
+			in.after(time.Minute)
+			in.have.AddonVersion = "v1.3.0"
+			in.after(time.Minute)
+			in.want.versions.all = []string{"v1.1.0"}
+		}, verdict{Warnings: "VersionAhead VersionIncompatible"}, ""},
+		"StillOffered": {"A version that the older cluster is offered stays.", func(in *input) { rollBack(in, "default"); in.want.versions.add("v1.4.0", false) },
+			verdict{Warnings: "VersionAhead"}, ""},
+		"RolledBackUnderAPin": {"A pin stays.", func(in *input) { rollBack(in, "v1.4.0") }, verdict{Warnings: "VersionIncompatible"}, ""},
+
+		"PinBeforeTheUpgrade": {"The pin waits for an upgrade that has not begun.", pinAhead, verdict{Holds: "WaitingForDependency", Delayed: moves}, ""},
+		"PinDuringTheUpgrade": {"Waiting for one that has begun is no fault.", func(in *input) { pinAhead(in); in.want.versions.updating = true }, verdict{Delayed: moves}, ""},
+		"PinWithoutCatalogue": {"Steps that cannot be read are skipped, with a warning.", func(in *input) { in.want.AddonVersion, in.want.versions = "v1.1.0", compatibleVersions{} },
+			verdict{Warnings: "StepsSkipped", Pending: moves}, "update NONE version=v1.1.0"},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) { tc.check(t, onCluster("latest", "v1.3.0"), ready) })
 	}
 }

@@ -51,6 +51,7 @@ func (e *external) describe(ctx context.Context, wanted identity.Name, m memory)
 		// Ours is gone, and someone else has taken its name.
 		return identity.Resource{}, nil
 	}
+	e.Object.Status.Rollout.HealthySince = healthySince(&e.Object.Status, &observed, e.Now)
 	observed.LastUpdate, observed.PodIdentityAssociation = update, current.PodIdentityAssociation
 	unchanged := !e.Poll.Thorough() && observed.ARN == current.ARN && observed.ModifiedAt.Equal(current.ModifiedAt)
 	if err = updateErr; err == nil && !unchanged && !meta.WasDeleted(e.Object) {
@@ -118,5 +119,5 @@ func (e *external) Find(ctx context.Context, s identity.Search, refs *lifecycle.
 }
 
 func (e *external) Forget() {
-	e.Object.Status.AtProvider, e.Object.Status.Versions = eksv1alpha1.AddonObservation{}, nil
+	e.Object.Status = eksv1alpha1.AddonStatus{ManagedStatus: e.Object.Status.ManagedStatus}
 }

@@ -3,6 +3,7 @@ package addon
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -10,12 +11,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/utils/ptr"
+
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/expiring"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 )
 
-const operationDelete = "DeleteAddon"
+const (
+	operationUpdate = "UpdateAddon"
+	operationDelete = "DeleteAddon"
+)
 
 type (
 	reconcileInput = lifecycle.Input[*eksv1alpha1.Addon]
@@ -24,6 +32,9 @@ type (
 
 // Setup adds the Addon controller to a manager.
 func Setup(ctx context.Context, mgr manager.Manager, o lifecycle.Options) error {
+	if err := o.Metrics.Serve(mgr, versionGauge()); err != nil {
+		return fmt.Errorf("cannot serve the version metric: %w", err)
+	}
 	return lifecycle.Setup(ctx, mgr, o, newKind(o.Clock))
 }
 
@@ -48,6 +59,8 @@ func newKind(c clock.PassiveClock) lifecycle.Kind[*eksv1alpha1.Addon, memory] {
 		KubectlName:         "eksaddon",
 		NamesResourceOf:     namesAddonOf,
 		ObservedARN:         func(a *eksv1alpha1.Addon) string { return a.Status.AtProvider.ARN },
+		Outline:             outline,
+		Events:              rolloutEvents,
 		Status:              toStatus,
 		Caches:              map[string]expiring.Sweepable{"addon_catalogue": versions.cache},
 		NewExternal: func(in reconcileInput) lifecycle.External[memory] {
@@ -55,6 +68,22 @@ func newKind(c clock.PassiveClock) lifecycle.Kind[*eksv1alpha1.Addon, memory] {
 		},
 		ConnectionDetails: func(a *eksv1alpha1.Addon) managed.ConnectionDetails {
 			return managed.ConnectionDetails{"arn": []byte(a.Status.AtProvider.ARN)}
+		},
+	}
+}
+
+func versionGauge() lifecycle.Gauge {
+	return lifecycle.Gauge{
+		Desc: prometheus.NewDesc("steady_addon_version_info", "1 for each add-on that exists, with its installed and target versions, and what its upgrade waits for.",
+			[]string{"namespace", "name", "cluster_name", "addon", "installed", "target", "waiting_for"}, nil),
+		Of: &eksv1alpha1.Addon{},
+		Measure: func(objects []resource.Managed, report func(float64, ...string)) {
+			for _, mg := range objects {
+				if a, ok := mg.(*eksv1alpha1.Addon); ok && a.Status.AtProvider.ID != "" {
+					have, versions := &a.Status.AtProvider, ptr.Deref(a.Status.Versions, eksv1alpha1.AddonVersions{})
+					report(1, a.Namespace, a.Name, have.ClusterName, have.AddonName, have.AddonVersion, versions.Target, string(a.Status.Rollout.WaitingFor))
+				}
+			}
 		},
 	}
 }

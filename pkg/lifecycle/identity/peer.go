@@ -32,6 +32,11 @@ type Peer struct {
 
 	// Candidate is the whole object if it could be an heir, and nil otherwise. It must not be modified.
 	Candidate v1alpha1.Managed
+
+	// Group and Outline are set for a kind whose objects look at each other. The identity rule
+	// uses neither.
+	Group   string
+	Outline v1alpha1.Managed
 }
 
 // A Key finds peers in an index.
@@ -46,6 +51,14 @@ func Showing(arn string) Key { return Key("arn/" + arn) }
 // CandidatesIn finds the peers in a namespace that could be heirs.
 func CandidatesIn(namespace string) Key { return Key("candidates/" + namespace) }
 
+// InGroup finds the peers of a group in a namespace.
+func InGroup(namespace, group string) Key { return Key("group/" + namespace + "/" + group) }
+
+// InGroupWithLabel finds those of them that have a label.
+func InGroupWithLabel(namespace, group, key, value string) Key {
+	return InGroup(namespace, group) + Key("/"+key+"="+value)
+}
+
 // Keys returns all keys that find the peer.
 func (p Peer) Keys() []string {
 	keys := []string{string(WithUID(string(p.UID)))}
@@ -56,6 +69,12 @@ func (p Peer) Keys() []string {
 	}
 	if p.Candidate != nil {
 		keys = append(keys, string(CandidatesIn(p.Namespace)))
+	}
+	if p.Group != "" {
+		keys = append(keys, string(InGroup(p.Namespace, p.Group)))
+		for key, value := range p.Outline.GetLabels() {
+			keys = append(keys, string(InGroupWithLabel(p.Namespace, p.Group, key, value)))
+		}
 	}
 	return keys
 }

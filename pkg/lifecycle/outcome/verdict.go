@@ -15,7 +15,11 @@ import (
 // A Verdict is what a kind's pure plan function finds, beside what to send.
 type Verdict struct {
 	// Pending are the paths of the fields in which AWS differs.
-	Pending    []string
+	Pending []string
+	// Delayed are the paths of further fields that differ, and whose change waits on purpose. That is
+	// no fault, and does not keep the resource from counting as converged.
+	Delayed []string
+
 	Conditions []xpv2.Condition
 	Holds      []Hold
 	Warnings   []v1alpha1.Warning

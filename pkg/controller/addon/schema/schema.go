@@ -88,8 +88,8 @@ func (s *Schema) violations(data map[string]any, limit int) []Violation {
 
 	var violations []Violation
 	for _, f := range found[:min(len(found), limit)] {
-		if known := s.keysOf(f.unknownTo); len(known) > 0 {
-			f.Problem += " (the nearest is " + nearest(f.key, known) + ")"
+		if similar := nearest(f.key, s.keysOf(f.unknownTo)); similar != "" {
+			f.Problem += " (the nearest is " + similar + ")"
 		}
 		violations = append(violations, Violation{Path: f.Path, Problem: explain.Cut(f.Problem, explain.MaxName)})
 	}
@@ -110,9 +110,21 @@ func (s *Schema) keysOf(part string) []string {
 	return slices.Sorted(maps.Keys(compiled.Properties))
 }
 
-// nearest ignores case, in which add-ons mix all conventions.
-func nearest(key string, known []string) string {
+// maxChangedShare is how much of a key may differ from a known one that is suggested for it. It lets
+// replicas lead to replicaCount.
+const maxChangedShare = 0.42
+
+// nearest returns the known key that is most like a key, or "" if none is like it. It ignores case, in
+// which add-ons mix all conventions.
+func nearest(key string, known []string) (best string) {
 	key = strings.ToLower(explain.Cut(key, explain.MaxName))
-	distance := func(other string) int { return levenshtein.ComputeDistance(key, strings.ToLower(other)) }
-	return slices.MinFunc(known, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
+	least := math.MaxInt
+	for _, other := range known {
+		distance, length := levenshtein.ComputeDistance(key, strings.ToLower(other)), max(len(key), len(other))
+		// Two swapped letters count as two changes, which a short key must allow for.
+		if similar := distance <= min(2, length/2) || float64(distance) <= maxChangedShare*float64(length); similar && distance < least {
+			best, least = other, distance
+		}
+	}
+	return best
 }

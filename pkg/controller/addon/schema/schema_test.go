@@ -64,6 +64,8 @@ func TestCheck(t *testing.T) {
 	}{
 		"Fits":        {`{replicaCount: 2.0, mode: strict, env: {ENABLE_POD_ENI: "true"}, limit: 1, probe: null}`, nil},
 		"Typo":        {"replicaCuont: 2", []string{".replicaCuont is not a known key (the nearest is replicaCount)"}},
+		"OtherWord":   {"replicas: 2", []string{".replicas is not a known key (the nearest is replicaCount)"}},
+		"Unrelated":   {"banana: []", []string{".banana is not a known key"}},
 		"NestedTypo":  {"env: {warm_ip_target: hunter2}", []string{".env.warm_ip_target is not a known key (the nearest is WARM_IP_TARGET)"}},
 		"NoKnownKey":  {"empty: {a.b: 1}", []string{`.empty["a.b"] is not a known key`}},
 		"Type":        {"env: {ENABLE_POD_ENI: true}", []string{".env.ENABLE_POD_ENI must be of type string, not boolean"}},
