@@ -100,6 +100,10 @@ type Input[T Object[T]] struct {
 	// Sharded means that other processes run, one of which may have had the object until now.
 	Sharded bool
 
+	// SiblingsStaleFor is positive until the process has had time to poll every object. Until then, the
+	// status of a sibling may be from before a long stop.
+	SiblingsStaleFor time.Duration
+
 	// Wake requests another reconcile of the object. It may be called after this reconcile has ended.
 	Wake func()
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
@@ -44,6 +45,10 @@ type reconciler[T Object[T], M any] struct {
 
 	tracker  schedule.Tracker
 	bulkhead *schedule.Bulkhead
+
+	// allPolledBy is two poll intervals after the first reconcile.
+	allPolledBy time.Time
+	started     sync.Once
 }
 
 // Reconcile decides whether the object may be reconciled now and how fresh its reads must be,
@@ -78,6 +83,8 @@ func (r *reconciler[T, M]) Reconcile(ctx context.Context, req reconcile.Request)
 		inShard: r.inShard, object: mg, version: mg.GetResourceVersion(),
 	}
 	in := Input[T]{Poll: poll, Now: r.Clock.Now().UTC(), Sharded: r.Shard != nil, Wake: func() { r.Enqueue(req) }, polledWith: r.polledWith}
+	r.started.Do(func() { r.allPolledBy = r.Timers.Now().Add(2 * r.Poll) })
+	in.SiblingsStaleFor = r.allPolledBy.Sub(r.Timers.Now())
 	ended, err := r.run(ctx, stored, in)
 	if err != nil {
 		ended.Ending = outcome.Failed

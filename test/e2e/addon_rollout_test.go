@@ -9,6 +9,8 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/plan"
@@ -109,9 +111,10 @@ func TestFleetMovesInWavesAndStopsAtABrokenCanary(t *testing.T) {
 	forecast := newPlanner(t, w, "reviewer").run("", plan.Request{}).Text(false)
 	expectMentions(t, forecast, "waits for its canaries, of which s3-dev is unhealthy")
 
-	// The canary's downgrade blocks the version too, even after a restore has lost its status.
+	// The canary's downgrade blocks the version too, even while a restore has left it paused and without status.
 	dev.edit("addonVersion: " + s3Good)
 	w.Run(time.Hour)
+	dev.mg.Annotate(meta.AnnotationKeyReconciliationPaused, "true")
 	dev.mg.DropStatus()
 	w.Run(time.Hour)
 	staging.expectWait(eksv1alpha1.WaitingForFailedCanary, "s3-dev has moved down from "+s3Broken)
@@ -144,6 +147,18 @@ func TestSoakStartsAgain(t *testing.T) {
 			staging.expectWait(eksv1alpha1.WaitingForCanary, s3Broken)
 		})
 	}
+}
+
+func TestCanaryThatFellIllDuringAStopClearsNothing(t *testing.T) {
+	dev, staging, _ := waves(t, [3]string{forProvider("addonVersion: " + s3Good), forProvider("addonVersion: latest")}, harness.WithPoll(time.Minute))
+	dev.Run(time.Hour)
+	dev.StopProvider()
+	must(t, dev.aws.SetAddonHealth(fixtures.Cluster, s3Driver, awssim.Issue{Code: "InsufficientNumberOfReplicas"}))
+	dev.Clock.Step(2 * time.Hour)
+	dev.StartProvider()
+	dev.Run(10 * time.Minute)
+	dev.ExpectAWSWrites()
+	staging.expectWait(eksv1alpha1.WaitingForFailedCanary)
 }
 
 func TestCanaryInAnotherShard(t *testing.T) {
@@ -226,7 +241,7 @@ func TestKubeProxyThroughAnUpgradeAndARollbackOfItsCluster(t *testing.T) {
 	a.settle("CreateAddon")
 
 	a.edit("addonVersion: " + after)
-	a.expectHold(v1alpha1.ReasonWaitingForDependency, "upgrade of its cluster")
+	a.expectWait(eksv1alpha1.WaitingForClusterUpdate, "if none is planned")
 	cluster("1.31", "UPDATING")
 	a.Run(10 * time.Minute)
 	a.expectWait(eksv1alpha1.WaitingForClusterUpdate)

@@ -197,7 +197,7 @@ func (g *group[V]) refresh(ctx context.Context, by Request, fetch Fetch[V], now 
 	g.unusable = awsclient.Denied(err) || errors.Is(err, awsclient.ErrEndlessListing)
 	switch {
 	case err == nil:
-		g.values = values
+		g.values, g.worthwhile = values, 0
 		for object, m := range g.members {
 			if before, known := previous[m.key]; known && object != by.Object && !reflect.DeepEqual(before, values[m.key]) {
 				m.wake()

@@ -91,6 +91,11 @@ func TestCostlyReadIsTriedAgainOnlyByTwiceAsMany(t *testing.T) {
 	f.expect("served", []string(nil), f.poll(t.Context(), "a"))
 	f.expect("fetches", [][]string(nil), f.fetches)
 	f.expect("served with a second member", []string{"b"}, f.poll(t.Context(), "a", "b"))
+
+	for range missedPolls + 2 {
+		f.poll(t.Context(), "a")
+	}
+	f.expect("fetches once the second has left", [][]string{{"a"}}, f.fetches)
 }
 
 func TestUnusableReadIsTriedOnceAnHour(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 )
 
 const eventUpgradeWaiting event.Reason = "UpgradeWaiting"
@@ -25,10 +26,13 @@ func outline(a *eksv1alpha1.Addon) (group string, _ *eksv1alpha1.Addon) {
 	if meta.IsPaused(a) {
 		o.Annotations = map[string]string{meta.AnnotationKeyReconciliationPaused: "true"}
 	}
-	have, rollout := &a.Status.AtProvider, &a.Status.Rollout
+	// A restore keeps memory and loses status. Memory that cannot be read holds the canary, which then
+	// clears nothing.
+	m, _ := identity.Load[memory](a)
+	have, past := &a.Status.AtProvider, m.Kind.History
 	o.SetConditions(a.GetCondition(xpv2.TypeSynced))
 	o.Status.AtProvider = eksv1alpha1.AddonObservation{AddonVersion: have.AddonVersion, Status: have.Status, Health: have.Health}
-	o.Status.Rollout = eksv1alpha1.RolloutStatus{HealthySince: rollout.HealthySince, FailedToReach: rollout.FailedToReach, MovedDownFrom: rollout.MovedDownFrom}
+	o.Status.Rollout = eksv1alpha1.RolloutStatus{HealthySince: a.Status.Rollout.HealthySince, FailedToReach: past.FailedToReach, MovedDownFrom: past.MovedDownFrom}
 	return cmp.Or(have.AddonName, a.Spec.ForProvider.AddonName), o
 }
 

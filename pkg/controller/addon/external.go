@@ -71,6 +71,7 @@ func (e *external) gather(ctx context.Context, m identity.Memory[memory], refs *
 	}
 	err := e.readOffer(ctx, n, want, m.Kind.History)
 	if err == nil && want.rollout.hasCanaries() {
+		want.rollout.staleFor = e.SiblingsStaleFor
 		want.rollout.canaries, err = e.readCanaries(ctx, n.addon, want.rollout.after)
 	}
 	if err != nil {

@@ -37,8 +37,9 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 	d.findOffer(want, have.AddonVersion, c)
 	due := d.withoutPrematureConfiguration(want, have, c)
 	d.findDrift(due, have, c.next)
+	last := d.memory.Attempt
 	d.findRequestDue(due, have, c, now)
-	d.findFailedVersions(have, c)
+	d.findFailedVersions(want, have, c, last)
 	d.reportRollout(want, c, now)
 	d.findSchemaViolations(want)
 	for _, field := range d.changes {

@@ -51,6 +51,10 @@ func (r rollout) blocked(version string) bool {
 // is what addonVersion stands for, and current is empty for a new add-on.
 func clearance(want *desired, meant, current string, now time.Time) (cleared string, _ *wait) {
 	r, useful := want.rollout, usefulVersions(want, meant, current)
+	if !follows(want.AddonVersion) && r.blocked(meant) {
+		// A newer version that works says nothing for a pin that is known to fail.
+		return "", r.waitForCanaries(nil, func(v string) bool { return v == meant })
+	}
 	// first is the canary whose soak ends next.
 	var first *canary
 	for i, c := range r.canaries {

@@ -31,14 +31,21 @@ type history struct {
 // after returns the history once the add-on and its cluster have been read.
 func (h history) after(want *desired, have *observed) history {
 	current, offer := have.AddonVersion, &want.versions
-	if lower(current, h.Version) {
-		h.MovedDownFrom = withVersion(h.MovedDownFrom, h.Version)
-	} else if current != h.Version {
-		h.MovedDownFrom = nil
+	healthy := have.is(types.AddonStatusActive) && have.Health == nil
+	switch {
+	case lower(current, h.Version):
+		h.Version, h.MovedDownFrom = current, withVersion(h.MovedDownFrom, h.Version)
+	case have.is(types.AddonStatusUpdating):
+		// AWS shows the new version during an upgrade, which may yet fail and be rolled back.
+	case current != h.Version && healthy:
+		h.Version, h.MovedDownFrom = current, nil
+	default:
+		h.Version = current
 	}
-	h.Version = current
-	if have.is(types.AddonStatusActive) && have.Health == nil {
-		h.FailedToReach = slices.DeleteFunc(slices.Clone(h.FailedToReach), func(v string) bool { return !lower(current, v) })
+	if healthy {
+		reached := func(version string) bool { return !lower(current, version) }
+		h.FailedToReach = slices.DeleteFunc(slices.Clone(h.FailedToReach), reached)
+		h.MovedDownFrom = slices.DeleteFunc(slices.Clone(h.MovedDownFrom), reached)
 	}
 
 	if !offer.known() {
@@ -58,19 +65,21 @@ func (h history) clusterFell(to string) bool {
 }
 
 // findFailedVersions remembers the versions of an upgrade that has gone wrong: its step and its target.
-func (d *decision) findFailedVersions(have *observed, c course) {
-	last, h := d.memory.Attempt, &d.memory.History
+// last is the attempt that was remembered when the reconcile began.
+func (d *decision) findFailedVersions(want *desired, have *observed, c course, last attempt) {
+	h := &d.memory.History
 	var failed []string
 	switch {
-	case c.wait != nil && c.wait.reason == eksv1alpha1.WaitingForHealth:
+	case c.wait != nil && c.wait.reason == eksv1alpha1.WaitingForHealth && last.Step:
 		failed = []string{c.target}
 	case c.wait != nil || d.Busy:
 	case have.updateRefused, last.Version == c.next && !last.VersionLeftOut && (d.memory.updateFailed() || have.is(types.AddonStatusUpdateFailed)):
 		failed = []string{c.next, c.target}
 	}
 	for _, version := range failed {
-		// A failure on the installed version shows in the add-on's health.
-		if lower(have.AddonVersion, version) {
+		// A failure on the installed version shows in the add-on's health. A version that is not offered
+		// is probably a typo.
+		if lower(have.AddonVersion, version) && !want.versions.lacks(version) {
 			h.FailedToReach = withVersion(h.FailedToReach, version)
 		}
 	}

@@ -27,6 +27,8 @@ type rollout struct {
 
 	// canaries are the Addons that after selects, by name.
 	canaries []canary
+	// staleFor is how long their status may still be from before the provider started.
+	staleFor time.Duration
 
 	// invalid says what is wrong with the fields.
 	invalid error
@@ -120,6 +122,10 @@ func (d *decision) findUpgrade(want *desired, have *observed, c course, now time
 		wait := waitFor(eksv1alpha1.WaitingForWindow, "rollout.window, which opens at %s", opens.Format(time.RFC3339))
 		wait.until = opens
 		return c.waiting(current, wait)
+	}
+	if stale := want.rollout.staleFor; stale > 0 && c.next != begun {
+		d.RecheckIn(stale)
+		return c.waiting(current, waitFor(eksv1alpha1.WaitingForSoak, "the provider, which has just started, to check the health of the canaries again"))
 	}
 	return c
 }

@@ -84,6 +84,7 @@ func TestCanariesClearAVersion(t *testing.T) {
 		"Pin":               {v2, v1, []canary{soaked(v2)}, v2},
 		"PinBelowCleared":   {v2, v1, []canary{soaked(v3)}, v2},
 		"PinAboveCleared":   {v3, v1, []canary{soaked(v2)}, "Canary"},
+		"PinThatFails":      {v2, v1, []canary{soaked(v3), inState(v2, "Unhealthy")}, "CanaryFailed"},
 		"PinDown":           {v1, v3, nil, v1},
 		"CreatePin":         {v3, "", nil, v3},
 		"CreateCleared":     {"latest", "", []canary{soaked(v2)}, v2},
@@ -218,15 +219,22 @@ func TestWhatACanaryRemembers(t *testing.T) {
 		story func(*input)
 		want  string
 	}{
-		"Upgrade":        {func(in *input) { moveTo(in, "v1.2.0", "v1.3.0") }, "[] []"},
-		"Downgrade":      {func(in *input) { moveTo(in, "v1.3.0", "v1.2.0", "v1.1.0") }, "[] [v1.3.0 v1.2.0]"},
-		"UpAgain":        {func(in *input) { moveTo(in, "v1.3.0", "v1.1.0", "v1.2.0") }, "[] []"},
-		"Running":        {func(in *input) { in.updated("InProgress") }, "[] []"},
-		"FailedStep":     {failStep, "[v1.2.0 v1.3.0] []"},
-		"Reverted":       {func(in *input) { failStep(in); moveTo(in, "v1.1.0") }, "[v1.2.0 v1.3.0] []"},
-		"ReachedStep":    {func(in *input) { failStep(in); moveTo(in, "v1.2.0") }, "[v1.3.0] []"},
-		"Refused":        {func(in *input) { in.have.updateRefused = true }, "[v1.2.0 v1.3.0] []"},
-		"StuckOnTheWay":  {func(in *input) { in.have.AddonVersion, in.have.Status = "v1.2.0", "DEGRADED" }, "[v1.3.0] []"},
+		"Upgrade":           {func(in *input) { moveTo(in, "v1.2.0", "v1.3.0") }, "[] []"},
+		"Downgrade":         {func(in *input) { moveTo(in, "v1.3.0", "v1.2.0", "v1.1.0") }, "[] [v1.3.0 v1.2.0]"},
+		"UpAgain":           {func(in *input) { moveTo(in, "v1.3.0", "v1.1.0", "v1.2.0") }, "[] []"},
+		"Running":           {func(in *input) { in.updated("InProgress") }, "[] []"},
+		"FailedStep":        {failStep, "[v1.2.0 v1.3.0] []"},
+		"Reverted":          {func(in *input) { failStep(in); moveTo(in, "v1.1.0") }, "[v1.2.0 v1.3.0] []"},
+		"ReachedStep":       {func(in *input) { failStep(in); moveTo(in, "v1.2.0") }, "[v1.3.0] []"},
+		"Refused":           {func(in *input) { in.have.updateRefused = true }, "[v1.2.0 v1.3.0] []"},
+		"StuckOnTheWay":     {func(in *input) { in.updated("Successful"); in.have.AddonVersion, in.have.Status = "v1.2.0", "DEGRADED" }, "[v1.3.0] []"},
+		"SickBeforeAnyStep": {func(in *input) { in.have.Status = "DEGRADED" }, "[] []"},
+		"RefusedTypo":       {func(in *input) { in.want.AddonVersion, in.have.updateRefused = "v1.1.99", true }, "[] []"},
+		"UpgradeRolledBack": {func(in *input) {
+			moveTo(in, "v1.2.0", "v1.1.0")
+			in.have.Status = "UPDATING"
+			moveTo(in, "v1.3.0", "v1.1.0")
+		}, "[] [v1.2.0]"},
 		"RefusedWaiting": {func(in *input) { in.follow(); in.have.updateRefused = true }, "[] []"},
 	}
 	for name, tc := range cases {

@@ -40,7 +40,8 @@ func (c course) configured() string {
 // findFirstVersion decides the version of an add-on that does not run yet.
 func (d *decision) findFirstVersion(want *desired, addon string, now time.Time) course {
 	if want.awaitsCluster() {
-		d.holdForCluster(want)
+		d.Hold(v1alpha1.ReasonWaitingForDependency, "AWS does not offer %s for Kubernetes %s, so the add-on waits for an upgrade of its cluster; if none is planned, change addonVersion",
+			want.AddonVersion, want.versions.kubernetes)
 		return course{}
 	}
 	c := straightTo(d.findMeaning(want, addon, ""))
@@ -70,11 +71,9 @@ func (d *decision) findCourse(want *desired, have *observed, now time.Time) cour
 	case c.meant == "" || c.meant == current:
 		return c
 	case want.awaitsCluster():
-		if !want.versions.updating {
-			d.holdForCluster(want)
-		}
-		return c.waiting(current, waitFor(eksv1alpha1.WaitingForClusterUpdate, "the cluster's update, as AWS does not offer that version for Kubernetes %s", want.versions.kubernetes))
-	case want.pinLacking() && skipsMinor(have.AddonName, current, c.meant):
+		return c.waiting(current, waitFor(eksv1alpha1.WaitingForClusterUpdate,
+			"an upgrade of the cluster, as AWS does not offer that version for Kubernetes %s; if none is planned, change addonVersion", want.versions.kubernetes))
+	case want.pinLacking() && (skipsMinor(have.AddonName, current, c.meant) || want.versions.step(have.AddonName, current, c.meant) != c.meant):
 		// No step is taken towards what may be a typo. Nor is the pin sent, since AWS may have just published it.
 		d.Differs("addonVersion")
 		d.Hold(eksv1alpha1.ReasonVersionUnavailable, "AWS does not offer %s of %s for this cluster; set addonVersion to a version that it offers", c.meant, have.AddonName)
@@ -110,11 +109,6 @@ func (d *decision) checkStep(want *desired, have *observed, c course) course {
 		d.Warn(eksv1alpha1.ReasonStepsSkipped, rule+"goes straight from %s to %s, because AWS offers none in between for this cluster", addon, current, c.next)
 	}
 	return c
-}
-
-func (d *decision) holdForCluster(want *desired) {
-	d.Hold(v1alpha1.ReasonWaitingForDependency, "AWS does not offer %s for Kubernetes %s, so the add-on waits for an upgrade of its cluster; if none is planned, change addonVersion",
-		want.AddonVersion, want.versions.kubernetes)
 }
 
 // unproven reports whether AWS may show values that have failed to take effect.

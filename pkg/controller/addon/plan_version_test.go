@@ -175,8 +175,12 @@ func TestPlanAroundAChangeOfTheCluster(t *testing.T) {
 			verdict{Warnings: "VersionAhead"}, ""},
 		"RolledBackUnderAPin": {"A pin stays.", func(in *input) { rollBack(in, "v1.4.0") }, verdict{Warnings: "VersionIncompatible"}, ""},
 
-		"PinBeforeTheUpgrade": {"The pin waits for an upgrade that has not begun.", pinAhead, verdict{Holds: "WaitingForDependency", Delayed: moves}, ""},
-		"PinDuringTheUpgrade": {"Waiting for one that has begun is no fault.", func(in *input) { pinAhead(in); in.want.versions.updating = true }, verdict{Delayed: moves}, ""},
+		"PinBeforeTheUpgrade": {"The pin waits for an upgrade that has not begun.", pinAhead, verdict{Delayed: moves}, ""},
+		"PinIsNoVersion": {"No step leads to a pin that lacks its v.", func(in *input) { in.want.AddonVersion = "1.4.0" },
+			verdict{Holds: "VersionUnavailable", Warnings: "VersionIncompatible", Pending: moves}, ""},
+		"PinOfAnotherMajor": {"Nor to one with a mistyped major version.", func(in *input) { in.want.AddonVersion, in.have.AddonVersion = "v2.1.0", "v1.1.0" },
+			verdict{Holds: "VersionUnavailable", Warnings: "VersionIncompatible", Pending: moves}, ""},
+		"PinDuringTheUpgrade": {"It waits for one that has begun.", func(in *input) { pinAhead(in); in.want.versions.updating = true }, verdict{Delayed: moves}, ""},
 		"PinWithoutCatalogue": {"Steps that cannot be read are skipped, with a warning.", func(in *input) { in.want.AddonVersion, in.want.versions = "v1.1.0", compatibleVersions{} },
 			verdict{Warnings: "StepsSkipped", Pending: moves}, "update NONE version=v1.1.0"},
 	}
