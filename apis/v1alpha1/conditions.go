@@ -53,4 +53,5 @@ const (
 	ReasonSourcesDisagree   xpv2.ConditionReason = "SourcesDisagree"
 	ReasonStaleExternalName xpv2.ConditionReason = "StaleExternalName"
 	ReasonAccountUnchecked  xpv2.ConditionReason = "AccountUnchecked"
+	ReasonNoLongerManaged   xpv2.ConditionReason = "NoLongerManaged"
 )

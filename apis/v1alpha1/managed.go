@@ -43,6 +43,16 @@ type SecondConfigUser interface {
 	GetSecondConfigReference() *xpv2.ProviderConfigReference
 }
 
+// A DNSConfigUser is a SecondConfigUser that uses its second config only for Route 53, which has no regions.
+//
+// +kubebuilder:object:generate=false
+type DNSConfigUser interface {
+	SecondConfigUser
+
+	// UsesSecondConfigForDNS only marks the type.
+	UsesSecondConfigForDNS()
+}
+
 // A ConfigReference names a second config, under the same rules as spec.providerConfigRef.
 type ConfigReference struct {
 	// ClusterProviderConfig, or ProviderConfig for one in this resource's namespace.

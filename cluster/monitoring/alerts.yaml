@@ -36,6 +36,14 @@ groups:
         annotations:
           summary: '{{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} has not been Ready for 15 minutes, for {{ $labels.reason }}.'
           description: The message of its Ready condition says why.
+      - alert: SteadyAttachmentNotAccepted
+        expr: max by (namespace, name) (steady_resource_condition_false{condition="Ready",reason="PendingAcceptance"})
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: Attachment {{ $labels.namespace }}/{{ $labels.name }} has waited an hour for the gateway's owner to accept it.
+          description: Ask the owner to accept it, or set spec.forProvider.gatewayOwner so that the provider does.
       - alert: SteadyRolloutBlocked
         expr: max by (namespace, name, addon, target) (steady_addon_version_info{waiting_for="CanaryFailed"})
         for: 30m

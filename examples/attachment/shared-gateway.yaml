@@ -1,5 +1,6 @@
 # A spoke on another account's gateway. The provider accepts it there, and puts it
-# into its route tables. It is Ready once it carries traffic.
+# into the gateway's route tables, and it is then Ready. For traffic to flow, the VPC's
+# own route tables also need routes to the gateway: see compositions/spoke-network.
 apiVersion: ec2.steady.crossplane.io/v1alpha1
 kind: TransitGatewayVPCAttachment
 metadata:
@@ -12,5 +13,6 @@ spec:
     subnetIds: [subnet-0aaaaaaaaaaaaaaa1, subnet-0aaaaaaaaaaaaaaa2]
     gatewayOwner:
       providerConfigRef: {kind: ClusterProviderConfig, name: network}
+      tags: {Name: spoke}
     associationRouteTableId: tgw-rtb-0ccccccccccccccc1
     propagationRouteTableIds: [tgw-rtb-0ccccccccccccccc1]

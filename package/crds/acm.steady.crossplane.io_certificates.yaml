@@ -268,7 +268,8 @@ spec:
                   domainName:
                     description: |-
                       The certificate's first name, such as www.example.org or *.example.org.
-                      Needed to request a certificate.
+                      It is needed to request a certificate. Beside importFrom, it is a name that every
+                      imported certificate must cover.
                     maxLength: 64
                     pattern: ^(\*\.)?([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?\.)+[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?$
                     type: string
@@ -346,8 +347,8 @@ spec:
                         type: string
                       export:
                         description: |-
-                          Whether a public certificate can be exported, which AWS bills. A new
-                          certificate gets DISABLED unless you say otherwise, and AWS cannot change it.
+                          Whether a public certificate can be exported, which AWS bills. AWS cannot change it
+                          afterwards. Default: DISABLED, but ENABLED under rootHierarchyType.
                         enum:
                         - ENABLED
                         - DISABLED
@@ -404,6 +405,18 @@ spec:
                         - message: must be a whole number
                           rule: self >= 9007199254740992.0 || self == double(int(self))
                     type: object
+                  replacementGracePeriod:
+                    description: |-
+                      How long a replaced certificate is kept after its successor has taken its place, for
+                      those who have copied its ARN. Deleting the object does not wait for that. Default: 24h.
+                      It may be 0s.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration in h, m or s, such as 168h for a
+                        week, or 0s
+                      rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                        >= duration('0s')
                   replacementPolicy:
                     description: |-
                       Whether the provider may replace the certificate, which changes its ARN. Under
@@ -420,8 +433,10 @@ spec:
                     - N2_SFG2_AMAZON_MANAGED
                     type: string
                   subjectAlternativeNames:
-                    description: Further names. Order, letter case and repeating domainName
-                      do not matter.
+                    description: |-
+                      Further names. Order, letter case and repeating domainName do not matter. An empty
+                      list means that there are none. Beside importFrom, every imported certificate must
+                      cover these names.
                     items:
                       maxLength: 253
                       pattern: ^(\*\.)?([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?\.)+[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?$
@@ -441,8 +456,9 @@ spec:
                         != 'steady.crossplane.io/uid')
                   validationMethod:
                     description: |-
-                      How you prove that the names of a public certificate are yours. Unset means
-                      DNS for a new certificate. DNS also moves an existing one from EMAIL, in place.
+                      How you prove that the names of a public certificate are yours. Unset means DNS
+                      for a new certificate or a successor. DNS also moves an existing one from EMAIL, in
+                      place. ACM ends email validation in 2027.
                     enum:
                     - DNS
                     - EMAIL
@@ -476,11 +492,11 @@ spec:
                 type: object
                 x-kubernetes-validations:
                 - message: 'importFrom takes everything from the Secret: remove the
-                    fields that request a certificate, such as domainName'
-                  rule: '!has(self.importFrom) || !(has(self.domainName) || has(self.subjectAlternativeNames)
-                    || has(self.keyAlgorithm) || has(self.validationMethod) || has(self.validationOption)
-                    || has(self.rootHierarchyType) || has(self.options) || has(self.certificateAuthorityArn)
-                    || has(self.certificateAuthorityArnRef) || has(self.certificateAuthorityArnSelector))'
+                    fields that request a certificate, such as keyAlgorithm'
+                  rule: '!has(self.importFrom) || !(has(self.keyAlgorithm) || has(self.validationMethod)
+                    || has(self.validationOption) || has(self.rootHierarchyType) ||
+                    has(self.options) || has(self.certificateAuthorityArn) || has(self.certificateAuthorityArnRef)
+                    || has(self.certificateAuthorityArnSelector))'
                 - message: 'exportTo cannot be used with importFrom: AWS does not
                     export imported certificates'
                   rule: '!(has(self.importFrom) && has(self.exportTo))'
@@ -643,6 +659,11 @@ spec:
                     description: 'The key''s algorithm, spelled as in the spec: RSA_2048.'
                     maxLength: 64
                     type: string
+                  managedBy:
+                    description: |-
+                      CloudFront or ACME, if one of those manages the certificate. The provider then only
+                      observes it.
+                    type: string
                   notAfter:
                     description: When it expires.
                     format: date-time
@@ -664,8 +685,8 @@ spec:
                         type: string
                       export:
                         description: |-
-                          Whether a public certificate can be exported, which AWS bills. A new
-                          certificate gets DISABLED unless you say otherwise, and AWS cannot change it.
+                          Whether a public certificate can be exported, which AWS bills. AWS cannot change it
+                          afterwards. Default: DISABLED, but ENABLED under rootHierarchyType.
                         enum:
                         - ENABLED
                         - DISABLED
@@ -917,6 +938,11 @@ spec:
                         type: string
                       type: array
                       x-kubernetes-list-type: atomic
+                    keptUntil:
+                      description: When its replacementGracePeriod ends. It is not
+                        deleted before that.
+                      format: date-time
+                      type: string
                   required:
                   - arn
                   type: object
@@ -955,7 +981,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               renewal:
-                description: The renewal requests that have been handled.
+                description: When the next renewal is due, and which requests have
+                  been handled.
                 properties:
                   handledRenewCertificate:
                     description: 'Whether renewCertificate: true has been handled.
@@ -971,6 +998,12 @@ spec:
                     type: string
                   lastRequestedSerial:
                     description: The serial number that the certificate had then.
+                    type: string
+                  renewalTime:
+                    description: |-
+                      When the next renewal is due: by renewal.renewBefore, or at the start of AWS's own
+                      renewal window, whichever comes first. It is absent if neither will renew the certificate.
+                    format: date-time
                     type: string
                 required:
                 - handledRenewCertificate
@@ -1117,17 +1150,17 @@ spec:
             set replacementPolicy to CreateBeforeDelete'
           rule: '!oldSelf.?status.?atProvider.?id.hasValue() || (self.spec.forProvider.?replacementPolicy.orValue(''Never'')
             == ''CreateBeforeDelete'' && oldSelf.status.atProvider.?type.orValue(''none'')
-            != ''IMPORTED'') || !self.spec.forProvider.?domainName.hasValue() || (oldSelf.spec.forProvider.?domainName.hasValue()
-            && self.spec.forProvider.domainName == oldSelf.spec.forProvider.domainName)
-            || (has(oldSelf.status.atProvider.domainName) && self.spec.forProvider.domainName.lowerAscii()
-            == oldSelf.status.atProvider.domainName)'
+            != ''IMPORTED'') || has(self.spec.forProvider.importFrom) || !self.spec.forProvider.?domainName.hasValue()
+            || (oldSelf.spec.forProvider.?domainName.hasValue() && self.spec.forProvider.domainName
+            == oldSelf.spec.forProvider.domainName) || (has(oldSelf.status.atProvider.domainName)
+            && self.spec.forProvider.domainName.lowerAscii() == oldSelf.status.atProvider.domainName)'
         - fieldPath: .spec.forProvider.subjectAlternativeNames
           message: 'AWS cannot change this once the certificate exists: use the value
             in status.atProvider, create another certificate, or, unless it is imported,
             set replacementPolicy to CreateBeforeDelete'
           rule: '!oldSelf.?status.?atProvider.?id.hasValue() || (self.spec.forProvider.?replacementPolicy.orValue(''Never'')
             == ''CreateBeforeDelete'' && oldSelf.status.atProvider.?type.orValue(''none'')
-            != ''IMPORTED'') || !self.spec.forProvider.?subjectAlternativeNames.hasValue()
+            != ''IMPORTED'') || has(self.spec.forProvider.importFrom) || !self.spec.forProvider.?subjectAlternativeNames.hasValue()
             || (oldSelf.spec.forProvider.?subjectAlternativeNames.hasValue() && self.spec.forProvider.subjectAlternativeNames
             == oldSelf.spec.forProvider.subjectAlternativeNames) || (has(oldSelf.status.atProvider.subjectAlternativeNames)
             && self.spec.forProvider.subjectAlternativeNames.all(n, n.lowerAscii()

@@ -256,6 +256,20 @@ spec:
                         required:
                         - name
                         type: object
+                      tags:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          The tags that the gateway's owner sees on the attachment, such as Name. AWS keeps
+                          each account's tags apart. That config's defaultTags are set with them, and tags
+                          that others set are left alone.
+                        maxProperties: 49
+                        type: object
+                        x-kubernetes-validations:
+                        - message: 'a tag key cannot be empty, start with aws: or
+                            be steady.crossplane.io/uid'
+                          rule: self.all(k, size(k) > 0 && !k.startsWith('aws:') &&
+                            k != 'steady.crossplane.io/uid')
                     required:
                     - providerConfigRef
                     type: object
@@ -988,6 +1002,12 @@ spec:
                     - enable
                     - disable
                     type: string
+                  gatewayOwnerTags:
+                    additionalProperties:
+                      type: string
+                    description: The tags that the gateway's owner sees. Read only
+                      under gatewayOwner.tags.
+                    type: object
                   id:
                     description: The attachment's ID.
                     type: string
@@ -1171,6 +1191,39 @@ spec:
                   A copy of the steady.crossplane.io/memory annotation, from which the
                   provider restores it after a kubectl replace.
                 type: string
+              move:
+                description: A move between route tables that has begun and not ended.
+                properties:
+                  from:
+                    description: The table that the attachment goes back to if it
+                      cannot join the new one.
+                    type: string
+                  providerConfigRef:
+                    description: The config of the gateway's owner. The move ends
+                      with it even if gatewayOwner is removed.
+                    properties:
+                      kind:
+                        default: ClusterProviderConfig
+                        description: ClusterProviderConfig, or ProviderConfig for
+                          one in this resource's namespace.
+                        enum:
+                        - ClusterProviderConfig
+                        - ProviderConfig
+                        type: string
+                      name:
+                        description: The config's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  to:
+                    description: The new table.
+                    type: string
+                required:
+                - to
+                type: object
               observedGeneration:
                 description: |-
                   ObservedGeneration is the latest metadata.generation

@@ -171,7 +171,7 @@ func (f *Factory) SessionOf(ctx context.Context, mg v1alpha1.Managed, ref *xpv2.
 	if err != nil {
 		return nil, err
 	}
-	s, err := f.session(ctx, cfg, mg.GetRegion())
+	s, err := f.session(ctx, cfg, RegionOf(mg, ref))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", cfg, Clean(err))
 	}

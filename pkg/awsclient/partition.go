@@ -1,6 +1,13 @@
 package awsclient
 
-import "strings"
+import (
+	"strings"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/utils/ptr"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+)
 
 // partitionOf returns the partition of a region, as it appears in ARNs. The SDK
 // keeps its own table internal.
@@ -33,4 +40,14 @@ func route53Region(region string) string {
 		"aws-iso-e":  "eu-isoe-west-1",
 		"aws-iso-f":  "us-isof-south-1",
 	}[partitionOf(region)]
+}
+
+// RegionOf returns the region in which a resource uses one of its configs. For a config that serves only
+// for DNS, that is Route 53's home region: STS in an opt-in region refuses the roles of an account that
+// has not opted in too.
+func RegionOf(mg v1alpha1.Managed, ref *xpv2.ProviderConfigReference) string {
+	if _, forDNS := mg.(v1alpha1.DNSConfigUser); forDNS && !ptr.Equal(ref, mg.GetProviderConfigReference()) {
+		return route53Region(mg.GetRegion())
+	}
+	return mg.GetRegion()
 }

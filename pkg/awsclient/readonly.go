@@ -50,14 +50,14 @@ func NewReadOnlyFactory(o Options, caller aws.Config) (*ReadOnlyFactory, error) 
 // SessionOf stands in for a config's session, unless the config's status names another
 // account than the caller's.
 func (r *ReadOnlyFactory) SessionOf(ctx context.Context, mg v1alpha1.Managed, ref *xpv2.ProviderConfigReference) (*Session, error) {
-	return expiring.Get(r.sessions, digest.Of(mg.GetNamespace(), mg.GetRegion(), ref), time.Hour, func() (*Session, error) {
+	return expiring.Get(r.sessions, digest.Of(mg.GetNamespace(), RegionOf(mg, ref), ref), time.Hour, func() (*Session, error) {
 		switch cfg, err := r.factory.readConfig(ctx, mg, ref); {
 		case is[unreadError](err):
 			return nil, err
 		case err != nil:
 			return nil, UnusableError{err}
 		default:
-			return r.open(ctx, cfg, mg.GetRegion())
+			return r.open(ctx, cfg, RegionOf(mg, ref))
 		}
 	})
 }

@@ -23,16 +23,16 @@ func (r *reconciler[T, M]) connect(ctx context.Context, in Input[T]) (_ Input[T]
 	if in.AWS, err = r.Sessions.Session(ctx, mg); err != nil {
 		return in, configHold(err)
 	}
-	// An object that is being deleted needs no second config, and gets no usage, because a namespace
-	// that is being deleted would refuse it.
-	if meta.WasDeleted(mg) {
-		return in, nil
-	}
+	// An object that is being deleted needs its second config only to finish what it has begun. It gets no
+	// usage, because a namespace that is being deleted would refuse that.
 	in.SecondAWS = in.AWS
-	if ref := v1alpha1.SecondConfigOf(mg); ref != nil {
+	if ref := v1alpha1.SecondConfigOf(mg); ref != nil && (!meta.WasDeleted(mg) || r.kind.mustFinish(mg)) {
 		if in.SecondAWS, err = r.Sessions.SessionOf(ctx, mg, ref); err != nil {
 			in.SecondHold = configHold(err)
 		}
+	}
+	if meta.WasDeleted(mg) {
+		return in, nil
 	}
 	if err := r.trackUsage(ctx, mg, "", mg.GetProviderConfigReference(), true); err != nil {
 		return in, fmt.Errorf("cannot track the use of the config: %w", err)

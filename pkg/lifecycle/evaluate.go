@@ -114,7 +114,9 @@ func Evaluate[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 		survey, unread = e.surveyRelatives(ctx, object, d.Memory.Record)
 	}
 	d.Memory.Relatives, d.liveRelatives = survey.Relatives, survey.Live
-	if object.Deleting {
+	if finisher, ok := e.external.(Finisher[M]); ok && permit.Finish && kind.mustFinish(e.Object) {
+		d = e.planFinish(ctx, d, finisher)
+	} else if object.Deleting {
 		d = e.planDeletion(d, permit)
 	} else if d, err = e.plan(ctx, d, permit, refs); err != nil {
 		return e.readiness(&at.Resource), err

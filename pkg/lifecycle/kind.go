@@ -65,6 +65,10 @@ type Kind[T Object[T], M any] struct {
 	// the object's group, and a copy with only what its siblings need.
 	Outline func(T) (group string, outline T)
 
+	// Unfinished is set by a kind whose External is a Finisher. It reports whether memory has work that
+	// must not be left half done.
+	Unfinished func(M) bool
+
 	// Events, if set, returns the events for what has changed in the kind's own part of status.
 	Events func(before, after T) []event.Event
 
@@ -188,6 +192,9 @@ type Plan[M any] struct {
 
 	// Actions change a resource that exists. None depends on another.
 	Actions []Action[M]
+
+	// Fields are all fields whose removal would leave a value in AWS, whether or not the spec has them.
+	Fields []Field
 
 	// Replacement is for a kind whose External is a Replacer.
 	Replacement Replacement[M]

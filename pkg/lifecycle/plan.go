@@ -86,7 +86,9 @@ func (e evaluation[T, M]) planChange(ctx context.Context, d Decision[M], permit 
 	d.Verdict, d.Memory.Kind, d.Converged = plan.Verdict, plan.Memory, !plan.Busy && len(plan.Pending) == 0
 	d.Pending = slices.Concat(d.Pending, d.Delayed)
 	mayWrite := permit.Update && e.policy.ShouldUpdate()
-	d = e.planTags(d, mayWrite)
+	if d = e.planTags(d, mayWrite); mayWrite {
+		d = e.planFields(d, plan)
+	}
 	for _, w := range kindWrites(plan.Actions) {
 		if mayWrite || w.Adds && permit.Update && e.policy.ShouldCreate() {
 			d.Writes = append(d.Writes, w)
@@ -155,6 +157,7 @@ func (e evaluation[T, M]) planCreation(ctx context.Context, d Decision[M], permi
 	d.Memory.Kind = plan.Memory
 	if creation != nil {
 		d.Memory.Owned = tags.Owned{Keys: slices.Sorted(maps.Keys(e.userTags()))}
+		d.Memory.Managed = trackFields(&d.Verdict, plan.Fields, nil, false, false)
 		d.Writes, d.Creates = append(d.Writes, e.creationWrite(plan, d.Memory.Record, d.Location.Account)), true
 	}
 	return d, nil

@@ -57,7 +57,7 @@ func NewPreviewer[T Object[T], M any](o PreviewOptions, kind Kind[T, M]) Preview
 		if f, ended := runtimeForecast(mg); ended {
 			return f, nil
 		}
-		in, err := connectCaller(ctx, o.Sessions, Input[T]{Object: mg.(T), Now: o.Clock.Now().UTC(), Wake: func() {}}) //nolint:forcetypeassert // It is of the kind.
+		in, err := kind.connectCaller(ctx, o.Sessions, Input[T]{Object: mg.(T), Now: o.Clock.Now().UTC(), Wake: func() {}}) //nolint:forcetypeassert // It is of the kind.
 		var f Forecast
 		if err == nil {
 			f, err = forecast(ctx, kind, cluster, in)
@@ -100,12 +100,12 @@ func runtimeForecast(mg v1alpha1.Managed) (f Forecast, ended bool) {
 
 // connectCaller is connect with the caller's credentials. They serve for a second config
 // only if that is known to be for the same account.
-func connectCaller[T Object[T]](ctx context.Context, sessions *awsclient.ReadOnlyFactory, in Input[T]) (_ Input[T], err error) {
+func (k Kind[T, M]) connectCaller(ctx context.Context, sessions *awsclient.ReadOnlyFactory, in Input[T]) (_ Input[T], err error) {
 	if in.AWS, err = sessions.SessionOf(ctx, in.Object, in.Object.GetProviderConfigReference()); errors.As(err, new(awsclient.UnusableError)) {
 		return in, configHold(err)
 	}
 	ref := v1alpha1.SecondConfigOf(in.Object)
-	if in.SecondAWS = in.AWS; err != nil || ref == nil || meta.WasDeleted(in.Object) {
+	if in.SecondAWS = in.AWS; err != nil || ref == nil || meta.WasDeleted(in.Object) && !k.mustFinish(in.Object) {
 		return in, err
 	}
 	second, err := sessions.SessionOf(ctx, in.Object, ref)

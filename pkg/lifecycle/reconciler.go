@@ -141,11 +141,12 @@ func (r *reconciler[T, M]) run(ctx context.Context, stored *store[T], in Input[T
 	if err := r.restore(ctx, stored); err != nil {
 		return outcome.Outcome{Ending: outcome.Abandoned}, resource.IgnoreAny(err, kerrors.IsConflict, kerrors.IsNotFound)
 	}
-	if orphans(stored.object) {
+	finishing := r.kind.mustFinish(stored.object)
+	if orphans(stored.object) && !finishing {
 		r.orphan(ctx, in, stored)
 	}
 	mg, ended, err := r.runtime.Run(ctx, adapter.Steps[T]{
-		Stored: stored.object, SaveMetadata: stored.saveMetadata, ForceMetadata: stored.forceMetadata,
+		Stored: stored.object, Finishing: finishing, SaveMetadata: stored.saveMetadata, ForceMetadata: stored.forceMetadata,
 		Observe: func(ctx context.Context, mg T) (adapter.Observation, error) {
 			in.Object = mg
 			return r.observe(ctx, in, stored)

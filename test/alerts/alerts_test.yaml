@@ -13,6 +13,8 @@ tests:
       - {series: 'steady_resource_condition_false{condition="Ready",name="down",kind="Certificate",reason="Revoked"}', values: 1x90}
       - {series: 'steady_resource_condition_false{condition="Ready",name="down",kind="Certificate",reason="PendingValidation"}', values: 1x90}
       - {series: 'steady_resource_condition_false{condition="Ready",name="down",kind="Addon",reason="Degraded"}', values: _x80 1x10}
+      - {series: 'steady_resource_condition_false{condition="Ready",name="spoke",reason="PendingAcceptance"}', values: 1x90}
+      - {series: 'steady_resource_condition_false{condition="Ready",name="new",reason="PendingAcceptance"}', values: _x60 1x30}
       - {series: 'steady_addon_version_info{name="blocked",waiting_for="CanaryFailed"}', values: 1x90}
       - {series: 'steady_addon_version_info{name="soaking",waiting_for="Soak"}', values: 1x90}
       - {series: 'steady_aws_calls_total{service="acm",operation="DescribeCertificate",result="success"}', values: 0+90x90}
@@ -30,3 +32,4 @@ tests:
           - {labels: '{alertname="SteadyResourceNotReady",name="down",reason="Revoked"}', value: 1}
           - {labels: '{alertname="SteadyThrottled",operation="DescribeCertificate"}', value: 1}
           - {labels: '{alertname="SteadyRolloutBlocked",name="blocked"}', value: 1}
+          - {labels: '{alertname="SteadyAttachmentNotAccepted",name="spoke"}', value: 1}

@@ -52,6 +52,9 @@ func certificateExperiments() []check {
 		{name: "Two renewals at once", needs: []need{aCA}, makes: private, run: (*trial).probeDoubleRenewal, probes: []probe{
 			{"ACM.RefuseRenewWhileRenewing", "Is RenewCertificate refused while a renewal runs?"},
 		}},
+		{name: "A certificate that has moved to DNS validation", needs: []need{aMovedCertificate}, run: (*trial).probeMoved, probes: []probe{
+			{"ACM.EmailShownAfterMove", "Does DescribeCertificate still say EMAIL after a move to DNS?"},
+		}},
 		{name: "A change batch that cannot apply", needs: []need{aZone}, run: (*trial).probeBatch, probes: []probe{
 			{"Route53.ListBatchErrors", "Does InvalidChangeBatch come as a list of messages?"},
 		}},
@@ -83,6 +86,17 @@ func (t *trial) probeRequest(ctx context.Context) error {
 	byItself, err := t.becomes(ctx, arn, acmtypes.CertificateStatusIssued)
 	if err == nil {
 		t.answer("ACM.AutoValidate", byItself)
+	}
+	return err
+}
+
+// probeMoved only reads. The run cannot make such a certificate, as a person must answer AWS's email.
+func (t *trial) probeMoved(ctx context.Context) error {
+	c, err := t.describeCertificate(ctx, t.moved)
+	if err == nil {
+		t.answer("ACM.EmailShownAfterMove", slices.ContainsFunc(c.DomainValidationOptions, func(v acmtypes.DomainValidation) bool {
+			return v.ValidationMethod == acmtypes.ValidationMethodEmail
+		}))
 	}
 	return err
 }

@@ -144,12 +144,13 @@ func needs(what string, met func(*suite) bool) need {
 }
 
 var (
-	aZone    = needs("AWS_TEST_ZONE", func(s *suite) bool { return s.zone != "" })
-	aCA      = needs("AWS_TEST_CA", func(s *suite) bool { return s.ca != "" })
-	aCluster = needs("AWS_TEST_CLUSTER", func(s *suite) bool { return s.cluster != "" })
-	aRole    = needs("AWS_TEST_ADDON_ROLE", func(s *suite) bool { return s.addonRole != "" })
-	aGateway = needs("AWS_TEST_VPC and AWS_TEST_GATEWAY", func(s *suite) bool { return s.vpc != "" && s.gateway != "" })
-	aShare   = needs("AWS_TEST_VPC, AWS_TEST_SHARED_GATEWAY and AWS_TEST_OWNER_ROLE", func(s *suite) bool {
+	aZone             = needs("AWS_TEST_ZONE", func(s *suite) bool { return s.zone != "" })
+	aCA               = needs("AWS_TEST_CA", func(s *suite) bool { return s.ca != "" })
+	aMovedCertificate = needs("AWS_TEST_MOVED_CERTIFICATE", func(s *suite) bool { return s.moved != "" })
+	aCluster          = needs("AWS_TEST_CLUSTER", func(s *suite) bool { return s.cluster != "" })
+	aRole             = needs("AWS_TEST_ADDON_ROLE", func(s *suite) bool { return s.addonRole != "" })
+	aGateway          = needs("AWS_TEST_VPC and AWS_TEST_GATEWAY", func(s *suite) bool { return s.vpc != "" && s.gateway != "" })
+	aShare            = needs("AWS_TEST_VPC, AWS_TEST_SHARED_GATEWAY and AWS_TEST_OWNER_ROLE", func(s *suite) bool {
 		return s.vpc != "" && s.sharedGateway != "" && s.ownerRole != ""
 	})
 

@@ -139,6 +139,7 @@ func (t *trial) tellValidation(ctx context.Context) error {
 func (t *trial) tellReplacement(ctx context.Context) error {
 	c, added := t.selfValidating("p"), t.publicName("p2")
 	c.mg.Spec.ForProvider.ReplacementPolicy = acmv1alpha1.ReplacementCreateBeforeDelete
+	c.mg.Spec.ForProvider.ReplacementGracePeriod = &metav1.Duration{}
 	var first string
 	return tell(ctx,
 		c.apply, c.settles("RequestCertificate", "ChangeResourceRecordSets"),

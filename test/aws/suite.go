@@ -28,8 +28,10 @@ var runID = regexp.MustCompile(`^steady-[a-z2-7]{12}$`)
 
 // settings are what the user offers. Only the account is required.
 type settings struct {
-	account                  string
-	zone, ca                 string
+	account  string
+	zone, ca string
+	// moved is the ARN of a certificate that was moved from email to DNS validation.
+	moved                    string
 	cluster, addonRole       string
 	vpc, gateway             string
 	sharedGateway, ownerRole string
@@ -44,7 +46,7 @@ func settingsFrom(getenv func(string) string) settings {
 		cluster: getenv("AWS_TEST_CLUSTER"), addonRole: getenv("AWS_TEST_ADDON_ROLE"),
 		vpc: getenv("AWS_TEST_VPC"), gateway: getenv("AWS_TEST_GATEWAY"),
 		sharedGateway: getenv("AWS_TEST_SHARED_GATEWAY"), ownerRole: getenv("AWS_TEST_OWNER_ROLE"),
-		clean: getenv("AWS_TEST_CLEAN"),
+		moved: getenv("AWS_TEST_MOVED_CERTIFICATE"), clean: getenv("AWS_TEST_CLEAN"),
 	}
 }
 

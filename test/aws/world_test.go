@@ -64,6 +64,9 @@ func newWorld(t *testing.T, b awssim.Behavior) *world {
 		ownerRole:     "arn:aws:iam::" + ownerAccount + ":role/gateway-owner",
 	}}
 	must(t, sim.AddRole(awssim.Role{ARN: w.ownerRole}))
+	moved, err := r.AddCertificate(awssim.Certificate{DomainName: "moved.example.net", Migration: awssim.Migration{Status: "SUCCESS"}})
+	must(t, err)
+	w.moved = moved.ARN
 	for _, zone := range []string{"a", "a", "c", "c"} {
 		r.AddSubnet(awssim.Subnet{VPCID: w.vpc, Zone: region + zone})
 	}

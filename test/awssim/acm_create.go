@@ -119,7 +119,7 @@ func (q *request) requestedCertificate() (*Certificate, *apiError) {
 	if !p.has("CertificateAuthorityArn") {
 		hasOptions := p.has("Options") || p.has("Options.ValidationMethod") || p.has("Options.CertificateTransparencyLoggingPreference")
 		c.Type, c.ValidationMethod = Public, cmp.Or(p["ValidationMethod"], p["Options.ValidationMethod"], methodEmail)
-		c.Exportable = cmp.Or(p["Options.Export"], choose(hasOptions && q.s.behavior.ACM.OptionsImplyExport, enabled, disabled)) == enabled
+		c.Exportable = cmp.Or(p["Options.Export"], choose(c.RootHierarchyType != "" || hasOptions && q.s.behavior.ACM.OptionsImplyExport, enabled, disabled)) == enabled
 	}
 	return c, nil
 }

@@ -90,7 +90,8 @@ func (q *request) describeCertificate(v *certificateView) (any, *apiError) {
 		}
 		return listOf(names, func(name string) object { return q.validation(v, name, method, nameStatus(name, v.validated, status)) })
 	}
-	o["DomainValidationOptions"] = validations(v.ValidationMethod, v.validationStatus())
+	atFirst := q.s.behavior.ACM.EmailShownAfterMove && v.Migration.Status == statusSuccess
+	o["DomainValidationOptions"] = validations(choose(atFirst, methodEmail, v.ValidationMethod), v.validationStatus())
 	o["Issuer"], o["SignatureAlgorithm"] = v.issuer(), choose(strings.HasPrefix(v.KeyAlgorithm, "EC"), "SHA256WITHECDSA", "SHA256WITHRSA")
 	if !v.RevokedAt.IsZero() {
 		o["RevocationReason"] = "UNSPECIFIED"

@@ -50,7 +50,7 @@ type ACMBehavior struct {
 	// AutoValidate issues public certificates without ValidateCertificate.
 	AutoValidate bool
 	// AutoRenew lets AWS renew eligible certificates by the clock: public ones 45
-	// days before expiry, private ones 60. See also StartManagedRenewal.
+	// days before expiry, private and N2 ones 60, N2_SFG2 ones 30. See also StartManagedRenewal.
 	AutoRenew bool
 	// ExactTokens makes a reused idempotency token create a new certificate if the
 	// domain differs or the first one was deleted. By default it returns the old ARN.
@@ -62,6 +62,9 @@ type ACMBehavior struct {
 	// HideMigrationRecords leaves the records of a move to DNS out of DescribeCertificate
 	// until the move is complete.
 	HideMigrationRecords bool
+	// EmailShownAfterMove has DescribeCertificate go on showing the validation by email, after a
+	// move to DNS has succeeded.
+	EmailShownAfterMove bool
 	// IssuedPastExpiry keeps the status ISSUED after NotAfter.
 	IssuedPastExpiry bool
 	// RefuseReimportOfExpired refuses to import over an expired certificate.

@@ -235,7 +235,7 @@ func (r *Region) settleCertificate(c *certificate) {
 
 func (r *Region) renewWhenDue(c *certificate, now time.Time) {
 	for r.s.behavior.ACM.AutoRenew && c.progress.end == nil && c.Renewal.Reason == "" && c.Renewal.Status != statusPending {
-		due := c.NotAfter.Add(-choose(c.Type == Private, 60*day, 45*day))
+		due := c.NotAfter.Add(-cmp.Or(map[string]time.Duration{rootN2: 60 * day, rootN2SFG2: 30 * day}[c.RootHierarchyType], choose(c.Type == Private, 60*day, 45*day)))
 		if now.Before(due) || !c.eligible(due) {
 			return
 		}

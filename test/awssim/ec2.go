@@ -231,6 +231,10 @@ func (q *request) checkSubnets(vpc string, all, added []string, options Attachme
 			return subnetID.unknown(id)
 		case s.VPCID != vpc:
 			return subnetID.notFound(id)
+		case s.Unserved:
+			return badRequest(codeIncorrectState, "Transit Gateway is not available in availability zone %s", s.Zone)
+		case s.IPv6Only || len(s.Zone) > len(q.region)+1 && strings.HasPrefix(s.Zone, q.region+"-"):
+			return badRequest(codeInvalidValue, "Subnet %s cannot be used for a transit gateway attachment.", id)
 		case zones[s.ZoneID]:
 			return badRequest("DuplicateSubnetsInSameZone", "Duplicate Subnets for same AZ")
 		case s.Full && slices.Contains(added, id):

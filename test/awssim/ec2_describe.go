@@ -126,6 +126,7 @@ func (q *request) describeSubnets() (any, *apiError) {
 			return object{
 				"subnetId": id, "subnetArn": q.ARN(EC2, "subnet/"+id), "vpcId": s.VPCID, "ownerId": q.account, "state": stateAvailable,
 				"availabilityZone": s.Zone, "availabilityZoneId": s.ZoneID, "availableIpAddressCount": choose(s.Full, 0, 251), "tagSet": tagSet(s.Tags),
+				"ipv6Native": s.IPv6Only,
 			}
 		},
 	}.run(q)

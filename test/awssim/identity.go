@@ -49,6 +49,8 @@ type Role struct {
 	// PodIdentityTokens are the authorization tokens for which PodIdentityURL
 	// gives out this role.
 	PodIdentityTokens []string
+	// OptedIn are the opt-in regions that its account has enabled. STS in any other refuses the role.
+	OptedIn []string
 }
 
 type accessKey struct {

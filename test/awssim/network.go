@@ -24,6 +24,9 @@ type Subnet struct {
 	IPv6 bool
 	// Full says that it has no free address, so that it cannot be attached.
 	Full bool
+	// IPv6Only says that it has no IPv4 block, and Unserved that transit gateways do not serve its
+	// zone. Neither can be attached, and nor can a subnet in a Local Zone such as us-west-2-lax-1a.
+	IPv6Only, Unserved bool
 }
 
 // A Gateway is a transit gateway. As a seed it needs nothing.

@@ -117,6 +117,9 @@ func (q *request) assumeRole() (any, *apiError) {
 	return q.issueKey(role, q.params["RoleSessionName"], lifetime).assumed(), nil
 }
 
+// optInRegions are some of the regions that an account must enable.
+var optInRegions = []string{"af-south-1", "ap-east-1", "eu-central-2", "eu-south-1", "me-south-1"}
+
 func (r Role) admits(q *request) bool {
 	sent := q.params.tagList("Tags.member")
 	for key, want := range r.RequiredTags {
@@ -125,7 +128,8 @@ func (r Role) admits(q *request) bool {
 		}
 	}
 	trusted := len(r.Trusts) == 0 || slices.Contains(r.Trusts, q.caller.account) || slices.Contains(r.Trusts, q.caller.role)
-	return trusted && rolePartition(r.ARN) == partition(q.region) && (r.ExternalID == "" || r.ExternalID == q.params["ExternalId"])
+	enabled := !slices.Contains(optInRegions, q.region) || slices.Contains(r.OptedIn, q.region)
+	return trusted && enabled && rolePartition(r.ARN) == partition(q.region) && (r.ExternalID == "" || r.ExternalID == q.params["ExternalId"])
 }
 
 func (q *request) assumeRoleWithWebIdentity() (any, *apiError) {

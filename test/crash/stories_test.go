@@ -224,7 +224,7 @@ func stories() []story {
 	}, story{
 		title: "replace", prepare: func(c *cell) { c.selfValidating(true) }, creates: true,
 		act: func(c *cell) {
-			c.edit("replacementPolicy: CreateBeforeDelete, subjectAlternativeNames: [www." + c.name + ".example.org]")
+			c.edit("replacementPolicy: CreateBeforeDelete, replacementGracePeriod: 0s, subjectAlternativeNames: [www." + c.name + ".example.org]")
 		},
 		check: func(c *cell) error { return c.requests(1) },
 	}, story{

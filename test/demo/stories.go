@@ -149,8 +149,8 @@ func selfValidation() story {
 			kubectl: apply("examples/certificate/route53.yaml"),
 			writes:  []string{"RequestCertificate", "ChangeResourceRecordSets"},
 		}, {
-			text:    "Add a name. The old certificate stays until its successor is issued, and is then deleted.",
-			kubectl: patch("acmcert", cert.Name, `subjectAlternativeNames: ["*.example.net", api.eu.example.net]`),
+			text:    "Add a name. The old certificate is deleted after its successor is issued: here at once, and by default a day later.",
+			kubectl: patch("acmcert", cert.Name, `subjectAlternativeNames: ["*.example.net", api.eu.example.net], replacementGracePeriod: 0s`),
 			reached: func() bool {
 				return slices.Contains(cert.Status.AtProvider.SubjectAlternativeNames, "api.eu.example.net") && len(cert.Status.Predecessors) == 0
 			},
@@ -162,16 +162,17 @@ func selfValidation() story {
 func spoke() story {
 	attachment := &ec2v1alpha1.TransitGatewayVPCAttachment{ObjectMeta: metav1.ObjectMeta{Name: "spoke"}}
 	return story{
-		title: "A spoke that carries no traffic",
-		problem: "On a shared gateway, users needed three more kinds to accept an attachment and give it routes.\n" +
-			"Here the attachment does that itself, with the config of the gateway's owner.",
+		title: "A spoke that is in no route table",
+		problem: "On a shared gateway, users needed three more kinds to accept an attachment and put it in route tables.\n" +
+			"Here the attachment does that itself, with the config of the gateway's owner. For traffic to flow,\n" +
+			"the VPC's own route tables also need routes to the gateway, which another provider manages.",
 		service: awssim.EC2, kind: "tgwattach", resource: attachment,
 		steps: []step{{
-			text:    "Attach a VPC to the network account's gateway. It is Ready once it is in its route tables.",
+			text:    "Attach a VPC to the network account's gateway. It is Ready once it is in the gateway's route tables.",
 			kubectl: apply("examples/attachment/shared-gateway.yaml"),
 			writes: []string{
 				"CreateTransitGatewayVpcAttachment", "AcceptTransitGatewayVpcAttachment",
-				"EnableTransitGatewayRouteTablePropagation", "AssociateTransitGatewayRouteTable",
+				"EnableTransitGatewayRouteTablePropagation", "AssociateTransitGatewayRouteTable", "CreateTags",
 			},
 		}, {
 			text:    "Name another table: the provider checks that one, leaves the old, and joins the new.",

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -303,4 +304,33 @@ func TestSubnetTagSelector(t *testing.T) {
 	s.expectSubnetsHeld(ec2v1alpha1.ReasonZoneWouldBeLost, "subnetTagSelector")
 	tag("transit*", "b1")
 	s.expectMoveAfterTenSeconds("a2", "b1")
+}
+
+func TestSubnetInAZoneThatGatewaysDoNotServe(t *testing.T) {
+	s := newSelectorStory(t)
+	must(t, s.aws.EditSubnet(s.ids["c1"], func(subnet *awssim.Subnet) { subnet.Unserved = true }))
+	expectStalled := func() {
+		t.Helper()
+		s.expectHold(v1alpha1.ReasonAWSRefused, fixtures.NetworkRegion+"c")
+		s.expectTrue(v1alpha1.TypeStalled, v1alpha1.ReasonAWSRefused)
+	}
+	s.label("red", "c1")
+	s.applySelector(forProvider(selects("red")))
+	expectStalled()
+	s.edit(selects("blue"))
+	s.settle(createAttachment, createAttachment)
+
+	s.label("blue", "c1")
+	s.Step(time.Minute)
+	expectStalled()
+}
+
+func TestSelectorPassesOverSubnetsThatCannotBeAttached(t *testing.T) {
+	s := newSelectorStory(t)
+	must(t, s.aws.EditSubnet(s.ids["c1"], func(subnet *awssim.Subnet) { subnet.IPv6Only = true }))
+	must(t, s.aws.EditSubnet(s.ids["a2"], func(subnet *awssim.Subnet) { subnet.Zone = fixtures.NetworkRegion + "-lax-1a" }))
+	s.label("blue", "c1", "a2")
+	s.applySelector()
+	expectMentions(t, fmt.Sprint(s.settle(createAttachment).Status.Warnings), string(ec2v1alpha1.ReasonSubnetIgnored), s.ids["c1"], s.ids["a2"])
+	s.expectAttached("a1", "b1")
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"testing"
 	"time"
@@ -35,9 +36,9 @@ type spokeStory struct {
 	config *harness.Object[*v1alpha1.ClusterProviderConfig]
 }
 
-func newSpokeStory(t *testing.T) *spokeStory {
+func newSpokeStory(t *testing.T, options ...harness.Option) *spokeStory {
 	t.Helper()
-	a := newAttachmentStory(t)
+	a := newAttachmentStory(t, options...)
 	harness.Apply(a.World, harness.CredentialsSecret("network", a.AWS.AddKey(fixtures.NetworkAccount, awssim.Credentials{})))
 	return &spokeStory{a, a.AWS.In(fixtures.NetworkAccount, fixtures.NetworkRegion), harness.Apply(a.World, a.ClusterConfig(a.Name("network"), "network"))}
 }
@@ -53,7 +54,7 @@ func (s *spokeStory) expectTables(association string, propagations ...string) {
 	expectEqual(s.t, "the tables in AWS", append([]string{association}, propagations...), append([]string{inAWS.RouteTable}, slices.Sorted(slices.Values(inAWS.Propagations))...))
 }
 
-func TestSpokeCarriesTrafficFromOneManifest(t *testing.T) {
+func TestSpokeJoinsItsTablesFromOneManifest(t *testing.T) {
 	s := newSpokeStory(t)
 	s.behave(awssim.EC2Behavior{SlowPropagation: true, ShowDisassociated: true})
 	first := s.Target(reference.TransitGatewayRouteTable, "production", map[string]string{"routes": "ours", "learns": "ours"}, production)
@@ -93,6 +94,13 @@ func TestSpokeCarriesTrafficFromOneManifest(t *testing.T) {
 	s.edit("associationRouteTableIdSelector: null, propagationRouteTableIds: null")
 	s.settle()
 	s.expectTables(staging)
+
+	// The owner's tags are apart from the VPC account's, and only the provider's own are removed.
+	s.edit("tags: {team: shop}, gatewayOwner: {tags: {Name: shop, tier: gold}}")
+	s.settle("CreateTags", "CreateTags")
+	s.edit("gatewayOwner: {tags: {tier: null}}")
+	expectEqual(t, "the owner's tags", map[string]string{"Name": "shop"}, s.settle("DeleteTags").Status.AtProvider.GatewayOwnerTags)
+	expectEqual(t, "the VPC account's tag", "", s.inAWS().Tags["tier"])
 
 	needed := sets.New[string]()
 	for _, call := range s.AWS.Calls(awssim.Filter{Service: awssim.EC2, Account: fixtures.NetworkAccount}) {
@@ -151,6 +159,59 @@ func TestMoveIsFinishedThoughItsFieldIsRemoved(t *testing.T) {
 	s.ExpectAWSWrites(associate)
 	s.settle()
 	s.expectTables(staging)
+}
+
+func TestOldPropagationStaysUntilTheMoveIsComplete(t *testing.T) {
+	s := newSpokeStory(t)
+	s.applySpoke("associationRouteTableId: " + production + ", propagationRouteTableIds: [" + production + "]")
+	s.settle(createAttachment, acceptAttachment, associate, enablePropagation)
+
+	s.edit("associationRouteTableId: null, associationRouteTableIdRef: {name: " + s.Name("late") + "}, propagationRouteTableIds: [" + staging + "]")
+	s.ExpectAWSWrites(enablePropagation)
+	s.Step(time.Hour)
+	s.expectTables(production, production, staging)
+
+	s.Target(reference.TransitGatewayRouteTable, "late", nil, staging)
+	s.settle(disassociate, associate, disablePropagation)
+}
+
+func TestInterruptedMoveEndsInATable(t *testing.T) {
+	deleteWith := func(s *spokeStory, spec string) {
+		s.mg.Merge("spec: {" + spec + "}")
+		s.mg.Delete()
+	}
+	for name, tc := range map[string]struct {
+		interrupt func(s *spokeStory)
+		table     string
+	}{
+		"Orphaned": {func(s *spokeStory) { deleteWith(s, "deletionPolicy: Orphan") }, staging},
+		"Observed": {func(s *spokeStory) { deleteWith(s, "managementPolicies: [Observe]"); s.mg.WaitGone() }, ""},
+		"Mistyped": {func(s *spokeStory) { s.edit("associationRouteTableId: tgw-rtb-0eeeeeeeeeeeeeee1") }, staging},
+		"Refused": {func(s *spokeStory) {
+			s.fail(associate, awssim.Refuse(http.StatusBadRequest, "InvalidParameterValue", "no"), 1)
+		}, production},
+		"TableDeleted": {func(s *spokeStory) {
+			must(s.t, s.hub.EditGateway(fixtures.SharedGateway, func(g *awssim.Gateway) { g.RouteTableStates = map[string]string{staging: "deleted"} }))
+		}, production},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSpokeStory(t, harness.WithPoll(time.Minute))
+			s.applySpoke("associationRouteTableId: " + production)
+			id := s.settle(createAttachment, acceptAttachment, associate).Status.AtProvider.ID
+			release := s.AWS.Hold(awssim.RouteTableAssociation)
+			s.edit("associationRouteTableId: " + staging)
+			s.ExpectAWSWrites(disassociate)
+
+			tc.interrupt(s)
+			s.Run(time.Minute)
+			release()
+			s.Run(20 * time.Minute)
+			inAWS, _ := s.aws.Attachment(id)
+			expectEqual(t, "the table", tc.table, inAWS.RouteTable)
+			expectEqual(t, "the object's existence", name != "Orphaned" && name != "Observed", s.mg.Exists())
+			expectEqual(t, "outages", 1, s.AWS.Count(awssim.Filter{Operation: disassociate, Applied: true}))
+		})
+	}
 }
 
 func TestGatewayOwnersConfig(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
+	corev1 "k8s.io/api/core/v1"
+
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
@@ -177,14 +179,24 @@ func TestZonesAreListedOnceForAllRegions(t *testing.T) {
 	c.Settle()
 }
 
-func TestMoveToDNSGetsItsRecords(t *testing.T) {
-	c := newCertificateStory(t)
-	zone := c.addZone("example.org")
-	c.adopt(awssim.Certificate{DomainName: "poc.example.org", ValidationMethod: "EMAIL", KeyAlgorithm: "EC_prime256v1"}, selfValidating, forProvider("keyAlgorithm: null"))
-	c.expectOneEvent(string(acmv1alpha1.ReasonValidationMigration), "set validationMethod to DNS")
-	c.edit("validationMethod: DNS")
-	c.settle("UpdateCertificateOptions", changeRecords)
-	c.expectRecords(c.aws, zone, "poc.example.org")
+func TestMoveToDNSGetsItsRecordsAndEnds(t *testing.T) {
+	for name, emailShown := range map[string]bool{"ShownAsDNS": false, "StillShownAsEmail": true} {
+		t.Run(name, func(t *testing.T) {
+			c := newCertificateStory(t)
+			c.AWS.Configure(func(b *awssim.Behavior) { b.ACM.EmailShownAfterMove = emailShown })
+			zone := c.addZone("example.org")
+			c.adopt(awssim.Certificate{DomainName: "poc.example.org", ValidationMethod: "EMAIL", KeyAlgorithm: "EC_prime256v1"}, selfValidating, forProvider("keyAlgorithm: null"))
+			c.expectOneEvent(string(acmv1alpha1.ReasonValidationMigration), "set validationMethod to DNS")
+			c.expectFalse(acmv1alpha1.TypeAutoRenewable, acmv1alpha1.ReasonNotEligible, "2027-03-31", "2027-09-30")
+			c.edit("validationMethod: DNS")
+			c.settle("UpdateCertificateOptions", changeRecords)
+			c.expectRecords(c.aws, zone, "poc.example.org")
+
+			c.Step(7 * day)
+			c.retry("again")
+			expectEqual(t, "the method", "DNS", c.settle().Status.AtProvider.ValidationMethod)
+		})
+	}
 }
 
 func TestDNSInAnotherAccount(t *testing.T) {
@@ -217,6 +229,24 @@ func TestDNSInAnotherAccount(t *testing.T) {
 	c.edit("dnsValidation: null")
 	config.WaitGone()
 	expectEqual(t, "status.dnsValidation", nil, c.settle().Status.DNSValidation)
+}
+
+func TestDNSRoleIsAssumedInRoute53sHomeRegion(t *testing.T) {
+	const optIn, role = "af-south-1", "arn:aws:iam::" + dnsAccount + ":role/dns"
+	c := newCertificateStory(t, harness.WithManager())
+	dns := c.AWS.In(dnsAccount, optIn)
+	zone := dns.AddZone(awssim.Zone{Name: "example.org"})
+	must(t, c.AWS.AddRole(awssim.Role{ARN: role}))
+	config := harness.Apply(c.World, c.ClusterConfig(c.Name("dns"), harness.SecretName))
+	config.Merge("spec: {assumeRoleChain: [{roleARN: " + role + "}]}")
+
+	c.aws = c.AWS.Region(optIn)
+	c.apply(selfValidating, forProvider("region: "+optIn+", dnsValidation: {route53: {providerConfigRef: {name: "+config.Name()+"}}}"))
+	c.settle(requestCertificate, changeRecords)
+	c.expectRecords(dns, zone, "poc.example.org")
+	config.Wait(func(live *v1alpha1.ClusterProviderConfig) error { return equal("users", 1, live.Status.Users) })
+	config.WaitFor(xpv2.TypeReady, corev1.ConditionTrue, "")
+	expectEqual(t, "roles assumed in "+optIn, 0, c.AWS.Count(awssim.Filter{Operation: "AssumeRole", Region: optIn}))
 }
 
 func TestRoute53FailureHoldsUpNothingElse(t *testing.T) {

@@ -23,7 +23,7 @@ const (
 	deleteCertificate  = "DeleteCertificate"
 )
 
-var replaceable = forProvider("replacementPolicy: CreateBeforeDelete")
+var replaceable = forProvider("replacementPolicy: CreateBeforeDelete, replacementGracePeriod: 0s")
 
 // awaitSuccessor returns the ARN of a successor in that state.
 func (c *certificateStory) awaitSuccessor(status string) string {
@@ -68,7 +68,7 @@ func TestCertificateGainsANameWithoutAnOutage(t *testing.T) {
 	c.expectRefused("subjectAlternativeNames: [www.example.org]", "replacementPolicy")
 
 	issue := c.AWS.Hold(awssim.CertificateIssuance)
-	c.edit("replacementPolicy: CreateBeforeDelete, subjectAlternativeNames: [www.example.org], keyAlgorithm: null, options: null")
+	c.edit("replacementPolicy: CreateBeforeDelete, replacementGracePeriod: 0s, subjectAlternativeNames: [www.example.org], keyAlgorithm: null, options: null")
 	next := c.awaitSuccessor("PENDING_VALIDATION")
 	c.ExpectAWSWrites(requestCertificate, changeRecords)
 	c.expectRecords(c.aws, zone, "poc.example.org", "www.example.org")
@@ -99,6 +99,46 @@ func TestCertificateGainsANameWithoutAnOutage(t *testing.T) {
 		return equal("the predecessors", nil, live.Status.Predecessors)
 	})
 	expectEqual(t, "the ARN", next, c.settle(deleteCertificate).Status.AtProvider.ARN)
+}
+
+func TestPredecessorIsKeptForItsGracePeriod(t *testing.T) {
+	c := issuedCertificate(t, public, forProvider("replacementPolicy: CreateBeforeDelete, subjectAlternativeNames: [www.example.org]"))
+	old := c.arn()
+	c.edit("subjectAlternativeNames: []")
+	until := c.settle(requestCertificate).Status.Predecessors[0].KeptUntil.Time
+	expectEqual(t, "the names", []string{"poc.example.org"}, c.inAWS().Names)
+	expectEqual(t, "the grace period", day, until.Sub(c.Clock.Now()).Round(time.Hour))
+
+	c.RestartProvider()
+	c.Step(until.Sub(c.Clock.Now()) - time.Minute)
+	c.expectCertificates(old, c.arn())
+	c.Step(2 * time.Minute)
+	c.settle(deleteCertificate)
+	c.expectCertificates(c.arn())
+
+	// Deleting the object does not wait.
+	c.edit("domainName: shop.example.org")
+	c.settle(requestCertificate)
+	c.mg.Delete()
+	c.mg.WaitGone()
+	c.ExpectAWSWrites(deleteCertificate, deleteCertificate)
+}
+
+func TestCertificateThatAServiceManagesIsOnlyObserved(t *testing.T) {
+	for manager, seed := range map[string]awssim.Certificate{"CloudFront": {ManagedBy: "CLOUDFRONT"}, "ACME": {KeyPairOrigin: "ACME"}} {
+		t.Run(manager, func(t *testing.T) {
+			c := newCertificateStory(t)
+			seed.DomainName = "poc.example.org"
+			c.name(seed, public, replaceable, "spec: {managementPolicies: [Observe]}")
+			expectEqual(t, "managedBy", manager, c.settle().Status.AtProvider.ManagedBy)
+
+			c.mg.Merge("spec: {managementPolicies: ['*'], forProvider: {tags: {team: web}}}")
+			c.expectHold(v1alpha1.ReasonManagedElsewhere, manager)
+			c.mg.Delete()
+			c.mg.WaitGone()
+			c.ExpectAWSWrites()
+		})
+	}
 }
 
 func TestSuccessorIsDroppedByAnEditAndByARevert(t *testing.T) {

@@ -92,6 +92,30 @@ func TestImportFollowsTheSecret(t *testing.T) {
 	c.expectKeyHidden(second)
 }
 
+func TestImportOfAnotherSitesCertificateWaitsForARequest(t *testing.T) {
+	c := newCertificateStory(t)
+	harness.Apply(c.World, c.issue())
+	c.apply(importFrom)
+	c.settle("ImportCertificate")
+	must(t, c.aws.SetInUse(c.arn(), balancer))
+
+	other := c.issue(func(l *fixtures.Leaf) { l.Name = "payroll.example.org" })
+	harness.Apply(c.World, other)
+	c.expectHold(acmv1alpha1.ReasonImportUnusable, "payroll.example.org", balancer)
+
+	// No request gets past a name in the spec.
+	c.edit("domainName: poc.example.org")
+	c.retry("first")
+	c.expectHold(acmv1alpha1.ReasonImportUnusable, "does not cover poc.example.org")
+	c.edit("domainName: null")
+	c.expectHold(acmv1alpha1.ReasonImportUnusable, balancer)
+	c.ExpectAWSWrites()
+
+	c.retry("second")
+	c.settle("ImportCertificate")
+	c.expectImported(other)
+}
+
 func TestImportLeavesAWSAloneForABadSecret(t *testing.T) {
 	c := newCertificateStory(t)
 	good := c.issue()

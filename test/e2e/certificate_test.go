@@ -213,6 +213,14 @@ func TestCertificateValidationRecords(t *testing.T) {
 	expectEqual(t, "records", records, c.shown().DomainValidationOptions)
 }
 
+func TestN2CertificateKeepsAWSsDefaultForExport(t *testing.T) {
+	c := issuedCertificate(t, public, noFlag, forProvider("rootHierarchyType: N2_AMAZON_MANAGED"))
+	c.edit("exportTo: {secretName: tls}")
+	c.settle("ExportCertificate")
+	c.expectEligibility("ELIGIBLE")
+	expectEqual(t, "renewalTime", c.shown().NotAfter.Add(-60*day), c.mg.Get().Status.Renewal.RenewalTime.Time)
+}
+
 func TestCertificateMovesToDNS(t *testing.T) {
 	c := newCertificateStory(t)
 	c.AWS.Configure(func(b *awssim.Behavior) { b.ACM.HideMigrationRecords = true })

@@ -203,8 +203,8 @@ func TestMonitoringNamesOnlyServedMetrics(t *testing.T) {
 	for _, file := range []string{"cluster/monitoring/alerts.yaml", "cluster/monitoring/dashboard.json", "docs/metrics.md"} {
 		text, err := os.ReadFile(filepath.Join("../..", file))
 		must(t, err)
-		// Of the other words in these files, none has two underscores.
-		found := regexp.MustCompile(`\b[a-z]+(_[a-z]+){2,}\b`).FindAllString(string(text), -1)
+		// Of the other words in these files, none has two underscores or the provider's prefix.
+		found := regexp.MustCompile(`\b(steady_\w+|[a-z]+(_[a-z]+){2,})\b`).FindAllString(string(text), -1)
 		if named.Insert(found...); len(found) == 0 {
 			t.Errorf("%s names no metric", file)
 		}

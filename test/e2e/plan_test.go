@@ -203,7 +203,7 @@ func TestPlanForeseesAPrivateCertificate(t *testing.T) {
 	s.change("exportTo: {secretName: tls}")
 	s.change("renewCertificate: true")
 	s.edit(plan.ResultUnchanged)
-	s.change("replacementPolicy: CreateBeforeDelete, subjectAlternativeNames: [www.example.org]")
+	s.change("replacementPolicy: CreateBeforeDelete, replacementGracePeriod: 0s, subjectAlternativeNames: [www.example.org]")
 	s.edit(plan.ResultUnchanged, "spec: {managementPolicies: [Observe, Create, Update]}")
 	s.delete()
 }

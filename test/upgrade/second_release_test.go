@@ -68,6 +68,7 @@ func TestWorkUnderWayIsFinished(t *testing.T) {
 
 	upgrade()
 	f.expectWrites(nil)
+	replaced.Merge(forProvider("replacementGracePeriod: 0s"))
 	issue()
 	disassociate()
 	f.awaitCall("DeleteCertificate", 1)

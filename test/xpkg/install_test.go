@@ -92,6 +92,8 @@ func TestPackage(t *testing.T) {
 	c.awaitTrue(network, "Ready")
 	c.expectWrites(map[string]int{"CreateTransitGatewayVpcAttachment": 1})
 	c.awaitAttached("10.20.0.0/20", "10.20.16.0/20")
+	c.await("routes.ec2.aws.m.upbound.io", ".items[*].spec.forProvider.destinationCidrBlock", "10.0.0.0/8")
+	c.await("tgwattach", `.items[*].metadata.labels.crossplane\.io/in-use`, "true")
 
 	t.Log("The composite's flag renews once, while Crossplane keeps applying it.")
 	c.kubectl("patch", certificate, "--type=merge", "-p", "spec: {renewCertificate: true}")

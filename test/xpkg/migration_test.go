@@ -190,7 +190,7 @@ func TestMigration(t *testing.T) {
 	c.expectSides(arns, observes, manages)
 
 	t.Log("A twin follows a replacement.")
-	c.kubectl("patch", strings.TrimSpace(c.kubectl("get", "acmcert", "--selector=site=shop", "-o", "name")), "--type=merge", "-p", "spec: {forProvider: {replacementPolicy: CreateBeforeDelete}}")
+	c.kubectl("patch", strings.TrimSpace(c.kubectl("get", "acmcert", "--selector=site=shop", "-o", "name")), "--type=merge", "-p", "spec: {forProvider: {replacementPolicy: CreateBeforeDelete, replacementGracePeriod: 0s}}")
 	c.kubectl("patch", "site/shop", "--type=merge", "-p", "spec: {domain: store.example.org}")
 	c.eventually(func() error {
 		if arn := c.arnOf("site/shop"); arn == arns[0] {

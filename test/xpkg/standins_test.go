@@ -92,14 +92,24 @@ func (k *kubelet) sync() error {
 // A peer does provider-upjet-aws's part in the example Compositions.
 type peer struct{ *cluster }
 
-var recordKind = schema.GroupVersionKind{Group: "route53.aws.m.upbound.io", Version: "v1beta1", Kind: "Record"}
+var (
+	recordKind = schema.GroupVersionKind{Group: "route53.aws.m.upbound.io", Version: "v1beta1", Kind: "Record"}
+	routeKind  = schema.GroupVersionKind{Group: "ec2.aws.m.upbound.io", Version: "v1beta1", Kind: "Route"}
+)
+
+// mainRouteTable is what every object of the peer shows as status.atProvider.mainRouteTableId.
+const mainRouteTable = "rtb-0ccccccccccccccc1"
 
 func (p peer) install() {
 	p.t.Helper()
-	record := targets.UpjetNamespaced.CRD(reference.VPC)
-	record.Name, record.Spec.Group = "records."+recordKind.Group, recordKind.Group
-	record.Spec.Names = apiextensionsv1.CustomResourceDefinitionNames{Kind: recordKind.Kind, Plural: "records"}
-	p.must(p.Plane.InstallCRDs(append(targets.UpjetNamespaced.CRDs(), record)...))
+	crds := targets.UpjetNamespaced.CRDs()
+	for plural, kind := range map[string]schema.GroupVersionKind{"records": recordKind, "routes": routeKind} {
+		crd := targets.UpjetNamespaced.CRD(reference.VPC)
+		crd.Name, crd.Spec.Group = plural+"."+kind.Group, kind.Group
+		crd.Spec.Names = apiextensionsv1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: plural}
+		crds = append(crds, crd)
+	}
+	p.must(p.Plane.InstallCRDs(crds...))
 }
 
 func (p peer) sync() error {
@@ -114,6 +124,13 @@ func (p peer) sync() error {
 			return network.AddSubnet(awssim.Subnet{VPCID: vpc, Zone: fmt.Sprint(fields["availabilityZone"]), Tags: tags}).ID, nil
 		}),
 		p.provision(recordKind, p.validate),
+		p.provision(routeKind, func(fields map[string]any) (string, error) {
+			attached := func(a awssim.Attachment) bool { return a.VPCID == vpc && a.GatewayID == fields["transitGatewayId"] }
+			if fields["routeTableId"] != mainRouteTable || !slices.ContainsFunc(network.Snapshot().Attachments, attached) {
+				p.t.Errorf("the route %v comes before its table or its attachment", fields)
+			}
+			return fmt.Sprint(mainRouteTable, "_", fields["destinationCidrBlock"]), nil
+		}),
 	)
 }
 
@@ -151,7 +168,8 @@ func (p peer) provision(kind schema.GroupVersionKind, create func(forProvider ma
 			return err
 		}
 		p.must(p.Client.Patch(p.t.Context(), &o, client.RawPatch(types.MergePatchType, fmt.Appendf(nil,
-			`{"metadata": {"annotations": {%q: %q}}, "status": {"conditions": [{"type": "Ready", "status": "True"}]}}`, meta.AnnotationKeyExternalName, id))))
+			`{"metadata": {"annotations": {%q: %q}}, "status": {"atProvider": {"mainRouteTableId": %q}, "conditions": [{"type": "Ready", "status": "True"}]}}`,
+			meta.AnnotationKeyExternalName, id, mainRouteTable))))
 	}
 	return nil
 }

@@ -90,3 +90,6 @@ func (l *CertificateList) GetItems() []resource.Managed {
 	}
 	return items
 }
+
+// UsesSecondConfigForDNS marks the Certificate as a v1alpha1.DNSConfigUser.
+func (*Certificate) UsesSecondConfigForDNS() {}

@@ -23,8 +23,8 @@ import (
 // +kubebuilder:printcolumn:name="RENEWAL",type=string,JSONPath=".status.conditions[?(@.type=='Renewed')].reason"
 // +kubebuilder:printcolumn:name="EXTERNAL-NAME",type=string,JSONPath=".status.atProvider.id",priority=1
 // +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=".metadata.creationTimestamp"
-// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?atProvider.?id.hasValue() || (self.spec.forProvider.?replacementPolicy.orValue('Never') == 'CreateBeforeDelete' && oldSelf.status.atProvider.?type.orValue('none') != 'IMPORTED') || !self.spec.forProvider.?domainName.hasValue() || (oldSelf.spec.forProvider.?domainName.hasValue() && self.spec.forProvider.domainName == oldSelf.spec.forProvider.domainName) || (has(oldSelf.status.atProvider.domainName) && self.spec.forProvider.domainName.lowerAscii() == oldSelf.status.atProvider.domainName)",fieldPath=".spec.forProvider.domainName",message="AWS cannot change this once the certificate exists: use the value in status.atProvider, create another certificate, or, unless it is imported, set replacementPolicy to CreateBeforeDelete"
-// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?atProvider.?id.hasValue() || (self.spec.forProvider.?replacementPolicy.orValue('Never') == 'CreateBeforeDelete' && oldSelf.status.atProvider.?type.orValue('none') != 'IMPORTED') || !self.spec.forProvider.?subjectAlternativeNames.hasValue() || (oldSelf.spec.forProvider.?subjectAlternativeNames.hasValue() && self.spec.forProvider.subjectAlternativeNames == oldSelf.spec.forProvider.subjectAlternativeNames) || (has(oldSelf.status.atProvider.subjectAlternativeNames) && self.spec.forProvider.subjectAlternativeNames.all(n, n.lowerAscii() in oldSelf.status.atProvider.subjectAlternativeNames) && oldSelf.status.atProvider.subjectAlternativeNames.all(n, n == oldSelf.status.atProvider.domainName || self.spec.forProvider.subjectAlternativeNames.exists(m, m.lowerAscii() == n)))",fieldPath=".spec.forProvider.subjectAlternativeNames",message="AWS cannot change this once the certificate exists: use the value in status.atProvider, create another certificate, or, unless it is imported, set replacementPolicy to CreateBeforeDelete"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?atProvider.?id.hasValue() || (self.spec.forProvider.?replacementPolicy.orValue('Never') == 'CreateBeforeDelete' && oldSelf.status.atProvider.?type.orValue('none') != 'IMPORTED') || has(self.spec.forProvider.importFrom) || !self.spec.forProvider.?domainName.hasValue() || (oldSelf.spec.forProvider.?domainName.hasValue() && self.spec.forProvider.domainName == oldSelf.spec.forProvider.domainName) || (has(oldSelf.status.atProvider.domainName) && self.spec.forProvider.domainName.lowerAscii() == oldSelf.status.atProvider.domainName)",fieldPath=".spec.forProvider.domainName",message="AWS cannot change this once the certificate exists: use the value in status.atProvider, create another certificate, or, unless it is imported, set replacementPolicy to CreateBeforeDelete"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?atProvider.?id.hasValue() || (self.spec.forProvider.?replacementPolicy.orValue('Never') == 'CreateBeforeDelete' && oldSelf.status.atProvider.?type.orValue('none') != 'IMPORTED') || has(self.spec.forProvider.importFrom) || !self.spec.forProvider.?subjectAlternativeNames.hasValue() || (oldSelf.spec.forProvider.?subjectAlternativeNames.hasValue() && self.spec.forProvider.subjectAlternativeNames == oldSelf.spec.forProvider.subjectAlternativeNames) || (has(oldSelf.status.atProvider.subjectAlternativeNames) && self.spec.forProvider.subjectAlternativeNames.all(n, n.lowerAscii() in oldSelf.status.atProvider.subjectAlternativeNames) && oldSelf.status.atProvider.subjectAlternativeNames.all(n, n == oldSelf.status.atProvider.domainName || self.spec.forProvider.subjectAlternativeNames.exists(m, m.lowerAscii() == n)))",fieldPath=".spec.forProvider.subjectAlternativeNames",message="AWS cannot change this once the certificate exists: use the value in status.atProvider, create another certificate, or, unless it is imported, set replacementPolicy to CreateBeforeDelete"
 // +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?atProvider.?id.hasValue() || (self.spec.forProvider.?replacementPolicy.orValue('Never') == 'CreateBeforeDelete' && oldSelf.status.atProvider.?type.orValue('none') != 'IMPORTED') || !self.spec.forProvider.?keyAlgorithm.hasValue() || (oldSelf.spec.forProvider.?keyAlgorithm.hasValue() && self.spec.forProvider.keyAlgorithm == oldSelf.spec.forProvider.keyAlgorithm) || (has(oldSelf.status.atProvider.keyAlgorithm) && self.spec.forProvider.keyAlgorithm.replace('-', '_') == oldSelf.status.atProvider.keyAlgorithm)",fieldPath=".spec.forProvider.keyAlgorithm",message="AWS cannot change this once the certificate exists: use the value in status.atProvider, create another certificate, or, unless it is imported, set replacementPolicy to CreateBeforeDelete"
 // +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?atProvider.?id.hasValue() || !self.spec.forProvider.?validationMethod.hasValue() || (oldSelf.spec.forProvider.?validationMethod.hasValue() && self.spec.forProvider.validationMethod == oldSelf.spec.forProvider.validationMethod) || self.spec.forProvider.validationMethod == 'DNS' || oldSelf.status.atProvider.?validationMethod.orValue('none') != 'DNS'",fieldPath=".spec.forProvider.validationMethod",message="AWS can move a certificate from EMAIL to DNS validation, but not back"
 // +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?atProvider.?id.hasValue() || (self.spec.forProvider.?replacementPolicy.orValue('Never') == 'CreateBeforeDelete' && oldSelf.status.atProvider.?type.orValue('none') != 'IMPORTED') || !self.spec.forProvider.?validationOption.hasValue() || (oldSelf.spec.forProvider.?validationOption.hasValue() && self.spec.forProvider.validationOption == oldSelf.spec.forProvider.validationOption) || (has(oldSelf.status.atProvider.validationOption) && self.spec.forProvider.validationOption.all(a, oldSelf.status.atProvider.validationOption.exists(b, a.domainName.lowerAscii() == b.domainName && a.validationDomain.lowerAscii() == b.validationDomain)))",fieldPath=".spec.forProvider.validationOption",message="AWS cannot change this once the certificate exists: use the value in status.atProvider, create another certificate, or, unless it is imported, set replacementPolicy to CreateBeforeDelete"
@@ -62,7 +62,7 @@ type CertificateSpec struct {
 
 // CertificateParameters describe a certificate in AWS.
 //
-// +kubebuilder:validation:XValidation:rule="!has(self.importFrom) || !(has(self.domainName) || has(self.subjectAlternativeNames) || has(self.keyAlgorithm) || has(self.validationMethod) || has(self.validationOption) || has(self.rootHierarchyType) || has(self.options) || has(self.certificateAuthorityArn) || has(self.certificateAuthorityArnRef) || has(self.certificateAuthorityArnSelector))",message="importFrom takes everything from the Secret: remove the fields that request a certificate, such as domainName"
+// +kubebuilder:validation:XValidation:rule="!has(self.importFrom) || !(has(self.keyAlgorithm) || has(self.validationMethod) || has(self.validationOption) || has(self.rootHierarchyType) || has(self.options) || has(self.certificateAuthorityArn) || has(self.certificateAuthorityArnRef) || has(self.certificateAuthorityArnSelector))",message="importFrom takes everything from the Secret: remove the fields that request a certificate, such as keyAlgorithm"
 // +kubebuilder:validation:XValidation:rule="!(has(self.importFrom) && has(self.exportTo))",message="exportTo cannot be used with importFrom: AWS does not export imported certificates"
 // +kubebuilder:validation:XValidation:rule="!has(self.rootHierarchyType) || !(has(self.certificateAuthorityArn) || has(self.certificateAuthorityArnRef) || has(self.certificateAuthorityArnSelector))",message="rootHierarchyType cannot be used with a certificate authority"
 // +kubebuilder:validation:XValidation:rule="!has(self.rootHierarchyType) || self.?validationMethod.orValue('DNS') == 'DNS'",message="rootHierarchyType needs validationMethod DNS"
@@ -75,19 +75,22 @@ type CertificateParameters struct {
 	Region v1alpha1.Region `json:"region"`
 
 	// The certificate's first name, such as www.example.org or *.example.org.
-	// Needed to request a certificate.
+	// It is needed to request a certificate. Beside importFrom, it is a name that every
+	// imported certificate must cover.
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:Pattern=`^(\*\.)?([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?\.)+[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?$`
 	DomainName string `json:"domainName,omitempty"`
 
-	// Further names. Order, letter case and repeating domainName do not matter.
+	// Further names. Order, letter case and repeating domainName do not matter. An empty
+	// list means that there are none. Beside importFrom, every imported certificate must
+	// cover these names.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=100
 	// +kubebuilder:validation:items:MaxLength=253
 	// +kubebuilder:validation:items:Pattern=`^(\*\.)?([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?\.)+[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?$`
-	SubjectAlternativeNames []string `json:"subjectAlternativeNames,omitempty"`
+	SubjectAlternativeNames []string `json:"subjectAlternativeNames,omitzero"`
 
 	// The key's algorithm. AWS issues RSA_2048 (its default), EC_prime256v1 and
 	// EC_secp384r1. A hyphen may stand for the underscore.
@@ -96,8 +99,9 @@ type CertificateParameters struct {
 	// +kubebuilder:validation:Pattern=`^(RSA[_-](1024|2048|3072|4096)|EC[_-](prime256v1|secp384r1|secp521r1))$`
 	KeyAlgorithm string `json:"keyAlgorithm,omitempty"`
 
-	// How you prove that the names of a public certificate are yours. Unset means
-	// DNS for a new certificate. DNS also moves an existing one from EMAIL, in place.
+	// How you prove that the names of a public certificate are yours. Unset means DNS
+	// for a new certificate or a successor. DNS also moves an existing one from EMAIL, in
+	// place. ACM ends email validation in 2027.
 	// +optional
 	// +kubebuilder:validation:Enum=DNS;EMAIL
 	ValidationMethod string `json:"validationMethod,omitempty"`
@@ -157,6 +161,15 @@ type CertificateParameters struct {
 	// and a certificate that has failed or expired is requested again. Default: Never.
 	// +optional
 	ReplacementPolicy ReplacementPolicy `json:"replacementPolicy,omitempty"`
+
+	// How long a replaced certificate is kept after its successor has taken its place, for
+	// those who have copied its ARN. Deleting the object does not wait for that. Default: 24h.
+	// It may be 0s.
+	// +optional
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('0s')",message="must be a duration in h, m or s, such as 168h for a week, or 0s"
+	ReplacementGracePeriod *metav1.Duration `json:"replacementGracePeriod,omitempty"`
 
 	// Renews the certificate once for each change from false or unset to true.
 	// The value that it has at creation or adoption asks for nothing.
@@ -221,8 +234,8 @@ type ValidationOption struct {
 
 // CertificateOptions are the options of a certificate.
 type CertificateOptions struct {
-	// Whether a public certificate can be exported, which AWS bills. A new
-	// certificate gets DISABLED unless you say otherwise, and AWS cannot change it.
+	// Whether a public certificate can be exported, which AWS bills. AWS cannot change it
+	// afterwards. Default: DISABLED, but ENABLED under rootHierarchyType.
 	// +optional
 	// +kubebuilder:validation:Enum=ENABLED;DISABLED
 	Export string `json:"export,omitempty"`

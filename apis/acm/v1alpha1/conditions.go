@@ -56,4 +56,5 @@ const (
 	ReasonValidationMigration xpv2.ConditionReason = "ValidationMigration"
 	ReasonReplacing           xpv2.ConditionReason = "Replacing"
 	ReasonPredecessorRemains  xpv2.ConditionReason = "PredecessorRemains"
+	ReasonNamesKept           xpv2.ConditionReason = "NamesKept"
 )

@@ -15,7 +15,7 @@ type CertificateStatus struct {
 	// +structType=atomic
 	AtProvider CertificateObservation `json:"atProvider,omitzero"`
 
-	// The renewal requests that have been handled.
+	// When the next renewal is due, and which requests have been handled.
 	// +optional
 	Renewal *RenewalStatus `json:"renewal,omitempty"`
 
@@ -66,6 +66,10 @@ type Successor struct {
 type Predecessor struct {
 	// Its ARN.
 	ARN string `json:"arn"`
+
+	// When its replacementGracePeriod ends. It is not deleted before that.
+	// +optional
+	KeptUntil *metav1.Time `json:"keptUntil,omitempty"`
 
 	// The ARNs of the AWS resources that still use it: the first 500.
 	// +optional
@@ -144,6 +148,11 @@ type CertificateObservation struct {
 	// AMAZON_ISSUED, PRIVATE or IMPORTED.
 	// +optional
 	Type string `json:"type,omitempty"`
+
+	// CloudFront or ACME, if one of those manages the certificate. The provider then only
+	// observes it.
+	// +optional
+	ManagedBy string `json:"managedBy,omitempty"`
 
 	// AWS's state, such as PENDING_VALIDATION, ISSUED, EXPIRED or FAILED.
 	// +optional
@@ -302,6 +311,11 @@ type RenewalSummary struct {
 // RenewalStatus shows which renewal requests have been handled. The record
 // itself is in the steady.crossplane.io/memory annotation.
 type RenewalStatus struct {
+	// When the next renewal is due: by renewal.renewBefore, or at the start of AWS's own
+	// renewal window, whichever comes first. It is absent if neither will renew the certificate.
+	// +optional
+	RenewalTime *metav1.Time `json:"renewalTime,omitempty"`
+
 	// Whether renewCertificate: true has been handled. Setting it to false clears this.
 	HandledRenewCertificate bool `json:"handledRenewCertificate"`
 

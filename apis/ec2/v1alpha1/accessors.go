@@ -67,6 +67,9 @@ func (a *TransitGatewayVPCAttachment) GetSecondConfigReference() *xpv2.ProviderC
 	if owner := a.Spec.ForProvider.GatewayOwner; owner != nil {
 		return (*xpv2.ProviderConfigReference)(&owner.ProviderConfigRef)
 	}
+	if move := a.Status.Move; move != nil {
+		return (*xpv2.ProviderConfigReference)(move.ProviderConfigRef)
+	}
 	return nil
 }
 

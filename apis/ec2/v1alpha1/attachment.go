@@ -189,6 +189,14 @@ type TransitGatewayVPCAttachmentParameters struct {
 type GatewayOwner struct {
 	// That account's config. Whoever may use it may choose their own route table.
 	ProviderConfigRef v1alpha1.ConfigReference `json:"providerConfigRef"`
+
+	// The tags that the gateway's owner sees on the attachment, such as Name. AWS keeps
+	// each account's tags apart. That config's defaultTags are set with them, and tags
+	// that others set are left alone.
+	// ---
+	// A pointer, so that a GatewayOwner can be compared.
+	// +optional
+	Tags *v1alpha1.Tags `json:"tags,omitempty"`
 }
 
 // A Switch is enable or disable.

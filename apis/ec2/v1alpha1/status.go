@@ -14,6 +14,24 @@ type TransitGatewayVPCAttachmentStatus struct {
 	// +optional
 	// +structType=atomic
 	AtProvider TransitGatewayVPCAttachmentObservation `json:"atProvider,omitzero"`
+
+	// A move between route tables that has begun and not ended.
+	// +optional
+	Move *Move `json:"move,omitempty"`
+}
+
+// A Move is a change of association. The attachment is in no route table in the middle of it.
+type Move struct {
+	// The table that the attachment goes back to if it cannot join the new one.
+	// +optional
+	From string `json:"from,omitempty"`
+
+	// The new table.
+	To string `json:"to"`
+
+	// The config of the gateway's owner. The move ends with it even if gatewayOwner is removed.
+	// +optional
+	ProviderConfigRef *v1alpha1.ConfigReference `json:"providerConfigRef,omitempty"`
 }
 
 // TransitGatewayVPCAttachmentObservation is an attachment as AWS shows it.
@@ -90,6 +108,10 @@ type TransitGatewayVPCAttachmentObservation struct {
 	// All of its tags.
 	// +optional
 	Tags map[string]string `json:"tags,omitempty"`
+
+	// The tags that the gateway's owner sees. Read only under gatewayOwner.tags.
+	// +optional
+	GatewayOwnerTags map[string]string `json:"gatewayOwnerTags,omitempty"`
 }
 
 // A Subnet is a subnet and its zone.

@@ -1,6 +1,6 @@
-# The VPC and subnets are provider-upjet-aws's. The attachment selects those of its
-# own composite, and follows when attachTier changes. The composite is not Ready before
-# the attachment is in its route tables.
+# The VPC, its subnets and its route are provider-upjet-aws's. The attachment selects the
+# subnets of its own composite, and follows when attachTier changes. The composite is Ready
+# once the attachment is in the gateway's route tables and the VPC has its route.
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:
@@ -42,6 +42,35 @@ spec:
               - type: ToCompositeFieldPath
                 fromFieldPath: status.atProvider.id
                 toFieldPath: status.attachmentId
+              - type: ToCompositeFieldPath
+                fromFieldPath: status.atProvider.transitGatewayId
+                toFieldPath: status.attachedGatewayId
+          # All four subnets use the VPC's main route table. AWS refuses a route to a gateway
+          # that the VPC is not attached to, so the required patch waits for the attachment.
+          - name: route
+            base:
+              apiVersion: ec2.aws.m.upbound.io/v1beta1
+              kind: Route
+            patches:
+              - {type: PatchSet, patchSetName: region}
+              - {fromFieldPath: spec.destination, toFieldPath: spec.forProvider.destinationCidrBlock}
+              - {fromFieldPath: status.vpcRouteTableId, toFieldPath: spec.forProvider.routeTableId, policy: {fromFieldPath: Required}}
+              - {fromFieldPath: status.attachedGatewayId, toFieldPath: spec.forProvider.transitGatewayId, policy: {fromFieldPath: Required}}
+          # Deletes the route before the attachment, so that the VPC never has a route that drops traffic.
+          - name: route-uses-attachment
+            base:
+              apiVersion: protection.crossplane.io/v1beta1
+              kind: Usage
+              spec:
+                replayDeletion: true
+                of:
+                  apiVersion: ec2.steady.crossplane.io/v1alpha1
+                  kind: TransitGatewayVPCAttachment
+                  resourceSelector: {matchControllerRef: true}
+                by:
+                  apiVersion: ec2.aws.m.upbound.io/v1beta1
+                  kind: Route
+                  resourceSelector: {matchControllerRef: true}
           - name: vpc
             base:
               apiVersion: ec2.aws.m.upbound.io/v1beta1
@@ -52,6 +81,9 @@ spec:
                 toFieldPath: spec.forProvider.cidrBlock
                 transforms:
                   - {type: string, string: {type: Format, fmt: "%s.0.0/16"}}
+              - type: ToCompositeFieldPath
+                fromFieldPath: status.atProvider.mainRouteTableId
+                toFieldPath: status.vpcRouteTableId
           - name: private-0
             base:
               apiVersion: ec2.aws.m.upbound.io/v1beta1

@@ -25,6 +25,7 @@ spec:
                 zones: {type: array, items: {type: string}, minItems: 2, maxItems: 2}
                 prefix: {type: string, description: The first two octets of the VPC's /16.}
                 transitGatewayId: {type: string}
+                destination: {type: string, default: 10.0.0.0/8, description: The addresses that the VPC reaches through the gateway.}
                 attachTier: {type: string, enum: [private, transit], default: transit}
                 gatewayOwnerConfig: {type: string, description: The ClusterProviderConfig of the account that owns a shared gateway.}
                 routeTableId: {type: string, description: The gateway's route table that routes the VPC's traffic.}
@@ -33,3 +34,5 @@ spec:
               type: object
               properties:
                 attachmentId: {type: string}
+                attachedGatewayId: {type: string}
+                vpcRouteTableId: {type: string}

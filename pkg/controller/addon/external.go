@@ -36,7 +36,7 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 	d.rollout.HealthySince = status.Rollout.HealthySince
 	status.Versions, status.Rollout = d.versions, d.rollout
 
-	p := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory}
+	p := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory, Fields: managedFields(want, have)}
 	if have != nil {
 		have.LastUpdate = d.memory.Update
 	}

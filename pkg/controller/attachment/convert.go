@@ -2,6 +2,7 @@ package attachment
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -30,7 +31,8 @@ const (
 	stateDisassociating = string(types.TransitGatewayAssociationStateDisassociating)
 	stateEnabled        = string(types.TransitGatewayPropagationStateEnabled)
 
-	enable ec2v1alpha1.Switch = "enable"
+	enable  ec2v1alpha1.Switch = "enable"
+	disable ec2v1alpha1.Switch = "disable"
 )
 
 func toObservation(a *types.TransitGatewayVpcAttachment) observation {
@@ -115,10 +117,23 @@ type subnet struct {
 
 	vpc  string
 	tags map[string]string
+	// unattachable says why no transit gateway can use the subnet, or is "".
+	unattachable string
 }
 
+// edgeZone matches the name of a Local Zone or a Wavelength Zone, which goes on after the region's
+// number, as us-west-2-lax-1a does.
+var edgeZone = regexp.MustCompile(`\d-`)
+
 func toSubnet(s *types.Subnet) subnet {
+	var unattachable string
+	if aws.ToBool(s.Ipv6Native) {
+		unattachable = "is IPv6-only"
+	} else if zone := aws.ToString(s.AvailabilityZone); edgeZone.MatchString(zone) {
+		unattachable = "is in " + zone + ", which is no Availability Zone"
+	}
 	return subnet{
+		unattachable: unattachable,
 		Subnet: ec2v1alpha1.Subnet{
 			ID:                 aws.ToString(s.SubnetId),
 			AvailabilityZone:   aws.ToString(s.AvailabilityZone),

@@ -1,6 +1,8 @@
 package attachment
 
 import (
+	"regexp"
+
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
@@ -16,15 +18,28 @@ const (
 	codeSubnetNotFound  = "InvalidSubnetID.NotFound"
 )
 
-// explainWrite reads as "not now" the codes that the next look at AWS will explain.
-func explainWrite(err error) error {
+// namesZone matches AWS's words for a subnet in a zone that transit gateways do not serve. That is final,
+// but has the same code as "busy".
+var namesZone = regexp.MustCompile(`(?i)availability.?zone|\b[a-z]{2,4}(-[a-z]+)+-\d+[a-z]\b|-az\d`)
+
+// notNow reports whether an error is one that the next read of AWS will explain.
+func notNow(err error) bool {
 	switch awsclient.Code(err) {
-	case codeIncorrectState, "DuplicateTransitGatewayAttachment", "Resource.AlreadyAssociated", "InvalidAssociation.NotFound",
+	case codeIncorrectState:
+		return !namesZone.MatchString(err.Error())
+	case "DuplicateTransitGatewayAttachment", "Resource.AlreadyAssociated", "InvalidAssociation.NotFound",
 		"TransitGatewayRouteTablePropagation.Duplicate", "TransitGatewayRouteTablePropagation.NotFound":
-		return lifecycle.Defer(err)
+		return true
 	default:
-		return err
+		return false
 	}
+}
+
+func explainWrite(err error) error {
+	if notNow(err) {
+		return lifecycle.Defer(err)
+	}
+	return err
 }
 
 func explainCreate(err error, in *ec2.CreateTransitGatewayVpcAttachmentInput) error {
@@ -32,6 +47,9 @@ func explainCreate(err error, in *ec2.CreateTransitGatewayVpcAttachmentInput) er
 	case codeGatewayNotFound:
 		return lifecycle.WaitFor("the gateway "+*in.TransitGatewayId+", or for its share with this account", err)
 	case codeIncorrectState:
+		if !notNow(err) {
+			return err
+		}
 		return lifecycle.WaitFor("the gateway "+*in.TransitGatewayId+" to become available", err)
 	case "InvalidVpcID.NotFound":
 		return lifecycle.WaitFor("the VPC "+*in.VpcId, err)

@@ -9,11 +9,13 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient/batch"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/expiring"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/tags"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
@@ -24,6 +26,7 @@ type external struct {
 	stateDigests *batch.Reader[string]
 	vpcSubnets   *batch.Reader[[]subnet]
 	associations *batch.Reader[association]
+	ownerTags    *batch.Reader[map[string]string]
 	// gatewayReads has the gateways, and what propagates to each route table.
 	gatewayReads *expiring.Cache
 
@@ -39,35 +42,84 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 	}
 	d := plan(want, have, m.Kind, e.Now)
 
-	p := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory}
+	p := e.bind(want, &d)
+	p.Fields = managedFields(want, have, d.memory, m.Managed)
+	return p, nil
+}
+
+var _ lifecycle.Finisher[memory] = &external{}
+
+func (e *external) PlanFinish(ctx context.Context, m identity.Memory[memory]) lifecycle.Plan[memory] {
+	want := &desired{parameters: &parameters{}, account: e.AWS.Account.ID(ctx)}
+	if owner := e.gatewayOwner(); owner != nil {
+		want.GatewayOwner = &ec2v1alpha1.GatewayOwner{ProviderConfigRef: owner.ProviderConfigRef}
+	}
+	have := &observed{observation: &e.Object.Status.AtProvider}
+	e.gatherRoutes(ctx, want, have, memory{Move: m.Kind.currentMove()})
+	d := planFinish(want, have, m.Kind, e.Now)
+	return e.bind(want, &d)
+}
+
+// bind turns a decision's requests into calls, and shows its move in status.
+func (e *external) bind(want *desired, d *decision) lifecycle.Plan[memory] {
+	p, shown := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory}, d.memory.Move
 	if d.create != nil {
 		p.Creation = e.create(d.create)
 	}
 	for _, change := range d.routing {
-		p.Actions = append(p.Actions, e.route(change))
+		p.Actions = append(p.Actions, e.route(change, d.memory.Move))
+		if change.beginsMove() && want.mayUpdate {
+			shown = move{From: change.table, To: change.joins}
+		}
 	}
 	if d.modify != nil {
 		p.Actions = append(p.Actions, e.modify(d.modify))
 	}
-	return p, nil
+
+	if e.Object.Status.Move = nil; shown.open() {
+		e.Object.Status.Move = &ec2v1alpha1.Move{From: shown.From, To: shown.To}
+		if want.GatewayOwner != nil {
+			e.Object.Status.Move.ProviderConfigRef = new(want.GatewayOwner.ProviderConfigRef)
+		}
+	}
+	return p
+}
+
+// gatewayOwner returns that of the spec, or else that of a move which has yet to end.
+func (e *external) gatewayOwner() *ec2v1alpha1.GatewayOwner {
+	owner := e.Object.Spec.ForProvider.GatewayOwner
+	if move := e.Object.Status.Move; owner == nil && move != nil && move.ProviderConfigRef != nil {
+		return &ec2v1alpha1.GatewayOwner{ProviderConfigRef: *move.ProviderConfigRef}
+	}
+	return owner
 }
 
 func (e *external) gather(ctx context.Context, m memory, refs *lifecycle.References) (*desired, *observed, error) {
-	current := &e.Object.Status.AtProvider
-	want := &desired{retryToken: e.RetryToken(), vpc: e.resolveVPC(ctx, refs), account: e.AWS.Account.ID(ctx), uid: string(e.Object.UID)}
-	want.parameters, want.finishingMove = withUnfinishedMove(&e.Object.Spec.ForProvider, m.Association)
-	want.gateway = e.resolveGateway(ctx, refs)
+	want := &desired{
+		parameters: new(e.Object.Spec.ForProvider), vpc: e.resolveVPC(ctx, refs), account: e.AWS.Account.ID(ctx),
+		uid: string(e.Object.UID), retryToken: e.RetryToken(), mayUpdate: e.Policies().ShouldUpdate(),
+	}
+	want.gateway, want.GatewayOwner = e.resolveGateway(ctx, refs), e.gatewayOwner()
+	if owner := want.GatewayOwner; owner != nil && e.SecondAWS != nil {
+		if want.ownTags = tags.Merge(e.AWS.DefaultTags, want.Tags); owner.Tags != nil {
+			want.ownerTags = tags.Merge(e.SecondAWS.DefaultTags, *owner.Tags)
+		}
+	}
 
-	have := &observed{observation: current, previous: e.previous, others: e.others}
+	have := &observed{observation: &e.Object.Status.AtProvider, previous: e.previous, others: e.others}
 	err := e.selectSubnets(ctx, refs, want, have)
 	e.resolveRouteTables(ctx, refs, want)
 	if err == nil {
-		have.routes = e.readRoutes(ctx, want)
+		e.gatherRoutes(ctx, want, have, m)
 	}
+	return want, have, err
+}
+
+func (e *external) gatherRoutes(ctx context.Context, want *desired, have *observed, m memory) {
+	have.routes = e.readRoutes(ctx, want, m)
 	if tables, needed := needsClearance(want, have, m); needed {
 		have.routes.clearance = e.readClearance(ctx, tables)
 	}
-	return want, have, err
 }
 
 func (e *external) resolveVPC(ctx context.Context, refs *lifecycle.References) reference.Result {
@@ -135,17 +187,25 @@ func (e *external) PlanDeletion(identity.Memory[memory]) lifecycle.Plan[memory] 
 func (e *external) id() *string { return new(e.Object.Status.AtProvider.ID) }
 
 func (e *external) SetTags(ctx context.Context, set map[string]string) error {
-	_, err := e.AWS.EC2.CreateTags(ctx, &ec2.CreateTagsInput{Resources: []string{*e.id()}, Tags: toTags(set)})
+	return e.setTags(ctx, e.AWS.EC2, set)
+}
+
+func (e *external) RemoveTags(ctx context.Context, keys []string) error {
+	return e.removeTags(ctx, e.AWS.EC2, keys)
+}
+
+func (e *external) setTags(ctx context.Context, client *awsclient.EC2, set map[string]string) error {
+	_, err := client.CreateTags(ctx, &ec2.CreateTagsInput{Resources: []string{*e.id()}, Tags: toTags(set)})
 	return err
 }
 
-// RemoveTags must get keys: without any, EC2 removes every tag.
-func (e *external) RemoveTags(ctx context.Context, keys []string) error {
+// removeTags must get keys: without any, EC2 removes every tag.
+func (e *external) removeTags(ctx context.Context, client *awsclient.EC2, keys []string) error {
 	in := &ec2.DeleteTagsInput{Resources: []string{*e.id()}}
 	for _, key := range keys {
 		in.Tags = append(in.Tags, types.Tag{Key: &key})
 	}
-	_, err := e.AWS.EC2.DeleteTags(ctx, in)
+	_, err := client.DeleteTags(ctx, in)
 	return err
 }
 

@@ -11,6 +11,8 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
+	"k8s.io/utils/ptr"
+
 	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
@@ -22,14 +24,14 @@ import (
 // and may build on those before it.
 func plan(want *desired, have *observed, m memory, now time.Time) decision {
 	d := decision{memory: m}
-	want = withoutTerminating(want)
 	d.findRejection(want, have)
 	if have.ID == "" {
-		d.planCreation(want, have)
+		d.planCreation(d.withoutUnattachable(withoutTerminating(want), have), have)
 		return d
 	}
 
-	d.findReadiness(have)
+	d.findReadiness(want.parameters, have)
+	want = d.withoutUnattachable(withoutTerminating(want), have)
 	sameVPC := d.findImmutableDrift(want, have)
 	change := &modification{}
 	if sameVPC {
@@ -99,6 +101,7 @@ func (d *decision) findRejection(want *desired, have *observed) {
 func (d *decision) planCreation(want *desired, have *observed) {
 	d.memory = memory{Guard: newGuard(want), Rejection: d.memory.Rejection}
 	d.memory.Guard.Agreed = true
+	d.memory.Isolated = !ptr.Deref(want.TransitGatewayDefaultRouteTablePropagation, true)
 	if rejected := d.memory.Rejection; rejected.Spec == specDigest(want) {
 		d.Set(outcome.False(xpv2.TypeReady, ec2v1alpha1.ReasonRejected, whyRejected))
 		d.Hold(ec2v1alpha1.ReasonRejected, "%s %s; to ask again, edit the spec or %s", whyRejected, rejected.ID, explain.RequestReconcile)
@@ -147,7 +150,7 @@ func (d *decision) inTheWay(gateway, vpc string, others []observation) bool {
 // waiting.
 func readiness(spec *parameters, have *observation, last xpv2.Condition) xpv2.Condition {
 	var d decision
-	d.findReadiness(&observed{observation: have})
+	d.findReadiness(spec, &observed{observation: have})
 	switch {
 	case d.Conditions[0].Status != corev1.ConditionTrue || last.Status == corev1.ConditionTrue || !namesTables(spec):
 		return d.Conditions[0]
@@ -158,7 +161,7 @@ func readiness(spec *parameters, have *observation, last xpv2.Condition) xpv2.Co
 	}
 }
 
-func (d *decision) findReadiness(have *observed) {
+func (d *decision) findReadiness(spec *parameters, have *observed) {
 	d.Busy = busy(have.State)
 	switch have.State {
 	case stateAvailable, stateModifying:
@@ -167,7 +170,11 @@ func (d *decision) findReadiness(have *observed) {
 		d.Set(xpv2.Available())
 		d.Warn(ec2v1alpha1.ReasonRollingBack, "AWS is undoing the last change and gives no reason; a subnet with no free address is one")
 	case statePendingAcceptance:
-		d.Set(outcome.False(xpv2.TypeReady, ec2v1alpha1.ReasonPendingAcceptance, "the owner of "+have.TransitGatewayID+" has yet to accept "+have.ID))
+		message := "the owner of " + have.TransitGatewayID + " has yet to accept " + have.ID
+		if spec.GatewayOwner == nil {
+			message += "; ask them to, or set " + explain.Field("gatewayOwner") + " to a config of their account, so that the provider accepts it"
+		}
+		d.Set(outcome.False(xpv2.TypeReady, ec2v1alpha1.ReasonPendingAcceptance, message))
 	case stateRejecting:
 		d.Set(outcome.False(xpv2.TypeReady, ec2v1alpha1.ReasonRejected, whyRejected))
 	case stateFailing:
@@ -215,7 +222,7 @@ func (d *decision) findOptionDrift(want, have ec2v1alpha1.AttachmentOptions, cha
 func (d *decision) findModifyDue(have *observed, change *modification) {
 	// A move between route tables that has begun is finished first. A Modify takes minutes, during
 	// which the VPC would stay in no table.
-	if have.State != stateAvailable || len(change.fields) == 0 || d.memory.Association.moving(have) {
+	if have.State != stateAvailable || len(change.fields) == 0 || d.memory.Move.open() || d.memory.Association.moving(have) {
 		return
 	}
 	d.modify, change.intent, change.zones = change, d.memory.Guard, len(have.SubnetIDs)

@@ -7,6 +7,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
@@ -36,29 +37,16 @@ type associationMemory struct {
 
 	// Left means that the attachment has been seen to leave its table, and is not in Target yet.
 	Left bool `json:"left,omitempty"`
+
+	// GivenUp is set if AWS has refused Target in the middle of a move. It is a digest of what must change
+	// before the move is tried again, since each try is an outage.
+	GivenUp string `json:"givenUp,omitempty"`
 }
 
 // moving reports whether the attachment has left its table and is not in the next one yet, so that the
 // VPC is cut off.
 func (m associationMemory) moving(have *observed) bool {
 	return m.Left && associationOf(have.observation).State != stateAssociated
-}
-
-// withUnfinishedMove returns the spec, with the association put back if it was removed in the
-// middle of a move. Otherwise the VPC would stay in no table.
-func withUnfinishedMove(spec *parameters, m associationMemory) (_ *parameters, finishing bool) {
-	begun := (m.Left || !m.LeavingAt.IsZero()) && m.Target != m.Reached
-	if !begun || namesAssociation(spec) || ptr.Deref(spec.TransitGatewayDefaultRouteTableAssociation, false) {
-		return spec, false
-	}
-	restored := *spec
-	restored.AssociationRouteTableID = m.Target
-	return &restored, true
-}
-
-// underWay reports whether a move is in progress, or has been asked for and has not begun.
-func (m associationMemory) underWay(have *observed) bool {
-	return m.moving(have) || m.Reached != "" && m.Reached != m.Target && associationOf(have.observation).RouteTableID == m.Reached
 }
 
 // see updates the memory with the table that the attachment is in now.
@@ -92,7 +80,7 @@ func (d *decision) followAssociation(want *desired, have *observed, now time.Tim
 	}
 	ref := ptr.Deref(want.AssociationRouteTableIDRef, v1alpha1.Reference{})
 	if source := sourceDigest(selected, []v1alpha1.Reference{ref}, want.AssociationRouteTableIDSelector); source != m.Source {
-		m.Source, m.EditedAt = source, now
+		m.Source, m.EditedAt, m.GivenUp = source, now, ""
 	}
 
 	edited := !m.EditedAt.IsZero()
@@ -147,7 +135,10 @@ func (d *decision) findAssociationDrift(want *desired, have *observed) {
 	case m.Left || current.RouteTableID != m.Reached && (m.Reached != "" || current.RouteTableID != defaultTable):
 		d.holdRoute(field, "something else has associated the attachment with %[1]s. A move is a short outage, so it stays there; "+
 			"to move it, set the field to that table, and once that is Synced to %[2]s", current.RouteTableID, m.Target)
-	case relabelled || selected.Problem != nil || want.finishingMove:
+	case relabelled || selected.Problem != nil:
+	case m.GivenUp == moveDigest(m, want.retryToken):
+		d.holdRoute(field, "AWS refused the association with %s, so the attachment went back to %s. Each try is a short outage, so fix the cause, which the object's events name, and then %s",
+			m.Target, current.RouteTableID, explain.RequestReconcile)
 	case !propagatesAsAsked(want, have) || slices.ContainsFunc(d.routing, func(c routeChange) bool { return c.operation == enablePropagation }):
 		// The propagations come first, so that return traffic has a route as soon as the attachment
 		// moves.

@@ -54,6 +54,7 @@ func (d *decision) findDefaultDrift(want *desired, have *observed) {
 	if asked := want.TransitGatewayDefaultRouteTableAssociation; asked != nil && !namesAssociation(want.parameters) {
 		d.findLinkDrift(want, have, *asked, defaultAssociation(have), routeChange{field: defaultAssociationField, operation: associate}, disassociate)
 	}
+	d.memory.Isolated = d.memory.Isolated && !ptr.Deref(want.TransitGatewayDefaultRouteTablePropagation, true)
 	l := defaultPropagation(have)
 	switch asked, named := want.TransitGatewayDefaultRouteTablePropagation, slices.Contains(want.propagation.Values, l.table); {
 	case named:
@@ -93,6 +94,8 @@ func (d *decision) findLinkDrift(want *desired, have *observed, asked bool, l li
 	switch change.table = l.table; {
 	case !have.ownsGateway():
 		d.holdRoute(field, "%s, or remove the field", notOwner(want, have))
+	case !asked && turnOff == disablePropagation && !d.memory.Isolated && !d.routesWork(want, have):
+		d.Then("it stops propagating to the default table %s once the new tables are in use", l.table)
 	case !asked:
 		change.operation = turnOff
 		d.routing = append(d.routing, change)

@@ -61,6 +61,10 @@ func toDigestedOptions(o *types.CreateTransitGatewayVpcAttachmentRequestOptions)
 
 func routeDigest(id, table string) string { return digest.Of(id, table) }
 
+func moveDigest(m associationMemory, retryToken string) string {
+	return digest.Of(m.Target, retryToken)
+}
+
 func deleteDigest(id string) string { return digest.Of(id) }
 
 func specDigest(want *desired) string { return digest.Of(want.parameters, want.retryToken) }

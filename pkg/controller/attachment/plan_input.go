@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/tags"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
@@ -14,9 +15,12 @@ type desired struct {
 	gateway, vpc, subnets    reference.Result
 	association, propagation reference.Result
 
-	// finishingMove means that the spec no longer names an association, and that the one here is the
-	// target of a move which has begun.
-	finishingMove bool
+	// ownTags are the tags for the object's own account, and ownerTags are those for the gateway's owner.
+	// Both include their config's default tags.
+	ownTags, ownerTags map[string]string
+
+	// mayUpdate is what the management policies allow.
+	mayUpdate bool
 
 	// account is the account of the object's own config, and uid is the object's UID.
 	account, uid string
@@ -56,6 +60,14 @@ type memory struct {
 
 	Association associationMemory `json:"association,omitzero"`
 	Propagation propagationMemory `json:"propagation,omitzero"`
+	Move        move              `json:"move,omitzero"`
+
+	// Isolated means that the spec has kept the attachment out of the default propagation table since
+	// its creation, so that no traffic can depend on that propagation.
+	Isolated bool `json:"isolated,omitempty"`
+
+	// OwnerTags are the keys that the provider manages among the tags of the gateway's owner.
+	OwnerTags tags.Owned `json:"ownerTags,omitzero"`
 }
 
 // A rejection is remembered because AWS forgets it within hours.

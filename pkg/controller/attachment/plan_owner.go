@@ -25,13 +25,17 @@ type routeTable struct{ gateway, state string }
 // needsClearance reports whether AWS differs from the spec on the gateway's side, so that plan may
 // want to make a call there. It also returns the tables that the attachment might join.
 func needsClearance(want *desired, have *observed, m memory) (tables []string, needed bool) {
-	if have.routes == nil || have.routes.failure != nil || !have.ownsGateway() || want.GatewayOwner == nil && !namesTables(want.parameters) {
+	if have.routes == nil || have.routes.failure != nil || !have.ownsGateway() || want.GatewayOwner == nil && !namesTables(want.parameters) && !m.currentMove().open() {
 		return nil, false
 	}
 	if have.State != stateAvailable {
 		return nil, awaitsAcceptance(want.parameters, have.observation)
 	}
-	for _, table := range []string{want.association.Value(), m.Association.Target} {
+	candidates := []string{want.association.Value(), m.Association.Target}
+	if have.inNoTable() {
+		candidates = append(candidates, m.Move.To, m.Move.From, m.Association.Reached)
+	}
+	for _, table := range candidates {
 		if table != "" && table != associationOf(have.observation).RouteTableID && !slices.Contains(tables, table) {
 			tables = append(tables, table)
 		}
@@ -43,7 +47,8 @@ func needsClearance(want *desired, have *observed, m memory) (tables []string, n
 	}
 	unwanted := func(table string) bool { return !slices.Contains(want.propagation.Values, table) }
 	differs := func(asked *bool, l link) bool { return asked != nil && *asked != l.on }
-	return tables, len(tables) > 0 || slices.ContainsFunc(m.Propagation.Enabled, unwanted) ||
+	_, retagging := ownerTagChange(want, have, m)
+	return tables, len(tables) > 0 || len(retagging.Keys()) > 0 || slices.ContainsFunc(m.Propagation.Enabled, unwanted) ||
 		differs(want.TransitGatewayDefaultRouteTableAssociation, defaultAssociation(have)) ||
 		differs(want.TransitGatewayDefaultRouteTablePropagation, defaultPropagation(have))
 }
@@ -80,7 +85,7 @@ func (d *decision) clear(want *desired, have *observed) {
 	if d.routing = nil; !meansAttachment(want, have) {
 		// The spec means another attachment, so the only call that is still made is the one that
 		// finishes a move.
-		changes = slices.DeleteFunc(changes, func(c routeChange) bool { return c.operation != associate || !d.memory.Association.moving(have) })
+		changes = slices.DeleteFunc(changes, func(c routeChange) bool { return !d.endsMove(c, have) })
 	}
 	switch {
 	case len(changes) == 0 || c == nil:
@@ -123,10 +128,15 @@ func (d *decision) ownerSeesAttachment(want *desired, have *observed, view *obse
 	return false
 }
 
+func (d *decision) endsMove(c routeChange, have *observed) bool {
+	return c.operation == associate && (d.memory.Move.open() || d.memory.Association.moving(have))
+}
+
 func (d *decision) canJoin(want *desired, have *observed, change routeChange, tables map[string]routeTable) bool {
-	endsMove := change.operation == associate && d.memory.Association.moving(have)
 	switch table, shown := tables[change.joins]; {
-	case !endsMove && slices.Contains(slices.Concat(want.association.Terminating, want.propagation.Terminating), change.joins):
+	case change.fallback:
+		return table == routeTable{gateway: have.TransitGatewayID, state: stateAvailable}
+	case !d.endsMove(change, have) && slices.Contains(slices.Concat(want.association.Terminating, want.propagation.Terminating), change.joins):
 		d.holdRoute(change.field, "the object of %s is being deleted, so that table is not joined; name another", change.joins)
 	case shown && table.gateway != have.TransitGatewayID:
 		d.holdRoute(change.field, "%s is a route table of %s, and not of %s; name another", change.joins, table.gateway, have.TransitGatewayID)

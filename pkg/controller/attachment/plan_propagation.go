@@ -87,8 +87,7 @@ func (d *decision) findPropagationDrift(want *desired, have *observed, now time.
 		// The edit has dropped nothing, so its permission to drop a table ends.
 		m.Guard.Permit = false
 	case !d.mayDrop(selected, dropped, now):
-	// The old propagations are disabled only once the new ones and the new association work.
-	case propagatesAsAsked(want, have) && !d.memory.Association.underWay(have):
+	case d.routesWork(want, have):
 		d.dropPropagations(field, have, dropped)
 	default:
 		d.Then("it stops propagating to %s once the new tables are in use", explain.List(dropped))

@@ -12,6 +12,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/tags"
 )
 
 // routes is what plan must know, beside status, to use the gateway's route tables.
@@ -34,6 +35,8 @@ const (
 	disassociate       routeOperation = "DisassociateTransitGatewayRouteTable"
 	enablePropagation  routeOperation = "EnableTransitGatewayRouteTablePropagation"
 	disablePropagation routeOperation = "DisableTransitGatewayRouteTablePropagation"
+	createTags         routeOperation = "CreateTags"
+	deleteTags         routeOperation = "DeleteTags"
 )
 
 // A routeChange is a call that only the gateway's owner can make.
@@ -46,6 +49,10 @@ type routeChange struct {
 	named bool
 	// joins is the named table that the change leads into, if any.
 	joins string
+	// fallback means that the spec does not ask for this association, which ends a move all the same.
+	fallback bool
+
+	tags tags.Change
 }
 
 func namesAssociation(p *parameters) bool {
@@ -104,7 +111,10 @@ func notOwner(want *desired, have *observed) string {
 
 // findRouteDrift plans all that is done on the gateway's side.
 func (d *decision) findRouteDrift(want *desired, have *observed, now time.Time) {
+	// The move is taken from memory first, because a removed field takes its part of memory with it.
+	d.memory.Move = d.memory.currentMove()
 	d.followAssociation(want, have, now)
+	d.followMove(want, have, now)
 	d.followPropagations(want, have, now)
 	d.findRoutesPending(want, have)
 	switch {
@@ -117,6 +127,8 @@ func (d *decision) findRouteDrift(want *desired, have *observed, now time.Time) 
 		d.findDefaultDrift(want, have)
 		d.findPropagationDrift(want, have, now)
 		d.findAssociationDrift(want, have)
+		d.offerFallbacks(want, have)
+		d.findOwnerTagDrift(want, have, now)
 		if have.State != stateAvailable {
 			d.routing = nil
 		}
@@ -125,13 +137,34 @@ func (d *decision) findRouteDrift(want *desired, have *observed, now time.Time) 
 		d.findAcceptanceDue(want, have)
 	}
 	d.clear(want, have)
+	d.chooseAssociation(want, have)
 }
 
-// findRoutesPending keeps Ready back until the attachment carries the traffic that was asked for.
+// routesWork reports whether the attachment is in every table that the spec asks for, so that an old
+// propagation can go. Until then, return traffic may still depend on it.
+func (d *decision) routesWork(want *desired, have *observed) bool {
+	associated, selected := true, want.association
+	switch {
+	case namesAssociation(want.parameters):
+		associated = selected.Problem == nil && associationOf(have.observation) == association{RouteTableID: selected.Value(), State: stateAssociated}
+	case ptr.Deref(want.TransitGatewayDefaultRouteTableAssociation, false):
+		l := defaultAssociation(have)
+		associated = l.on && !l.changing
+	}
+	if l := defaultPropagation(have); ptr.Deref(want.TransitGatewayDefaultRouteTablePropagation, false) && (!l.on || l.changing) {
+		return false
+	}
+	return associated && !d.memory.Move.open() && propagatesAsAsked(want, have)
+}
+
+// findRoutesPending keeps Ready back until the attachment is in the route tables that the spec asks for.
 func (d *decision) findRoutesPending(want *desired, have *observed) {
 	var awaited []string
 	switch m := d.memory.Association; {
 	case !namesAssociation(want.parameters):
+		if d.memory.Move.open() && associationOf(have.observation).State != stateAssociated {
+			awaited = append(awaited, "the end of its move between route tables")
+		}
 	case m.Target == "" || !m.EditedAt.IsZero():
 		awaited = append(awaited, "the association with the table of "+want.association.Field)
 	case associationOf(have.observation) != association{RouteTableID: m.Target, State: stateAssociated}:

@@ -53,6 +53,33 @@ func withoutTerminating(want *desired) *desired {
 	return &w
 }
 
+// withoutUnattachable takes the subnets that no gateway can use out of a selector's result, since AWS
+// would refuse the whole call. Subnets that the spec lists one by one are left for AWS to judge.
+func (d *decision) withoutUnattachable(want *desired, have *observed) *desired {
+	w, selected := *want, want.subnets
+	if selected.Source != reference.FromSelector || selected.Problem != nil {
+		return want
+	}
+	var passedOver []string
+	w.subnets.Values = slices.DeleteFunc(slices.Clone(selected.Values), func(id string) bool {
+		i := slices.IndexFunc(have.candidates, func(s subnet) bool { return s.ID == id && s.unattachable != "" })
+		if i < 0 || have.attached(id) {
+			return false
+		}
+		passedOver = append(passedOver, describe(selected, []string{id})+" "+have.candidates[i].unattachable)
+		return true
+	})
+	switch {
+	case len(passedOver) == 0:
+	case len(w.subnets.Values) == 0:
+		w.subnets.Problem = &reference.Problem{Reason: v1alpha1.ReasonNoMatch}
+		d.holdSubnets(v1alpha1.ReasonNoMatch, "%s matches only subnets that a transit gateway cannot use: %s; select others", selected.Field, explain.List(passedOver))
+	default:
+		d.Warn(ec2v1alpha1.ReasonSubnetIgnored, "%s also matches subnets that a transit gateway cannot use, and they are passed over: %s", selected.Field, explain.List(passedOver))
+	}
+	return &w
+}
+
 func waitsForUs(selected reference.Result, ids []string) string {
 	return describe(selected, ids) + " is being deleted, which waits for this attachment to let go of it"
 }

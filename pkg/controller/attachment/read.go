@@ -57,6 +57,7 @@ func (e *external) Read(ctx context.Context, name identity.Name, _ memory) (iden
 		observed.TransitGatewayDefaultRouteTableAssociation = current.TransitGatewayDefaultRouteTableAssociation
 		observed.TransitGatewayDefaultRouteTablePropagation = current.TransitGatewayDefaultRouteTablePropagation
 		observed.TransitGateway, observed.Association, observed.Propagations = current.TransitGateway, current.Association, current.Propagations
+		observed.GatewayOwnerTags = current.GatewayOwnerTags
 	}
 	if err := e.addZones(ctx, &observed, current.Subnets); err != nil {
 		return identity.Resource{Ready: e.readiness(&observed)}, err
@@ -80,7 +81,9 @@ func (e *external) readiness(have *observation) xpv2.Condition {
 	return readiness(&e.Object.Spec.ForProvider, have, e.Object.GetCondition(xpv2.TypeReady))
 }
 
-func (e *external) Forget() { e.Object.Status.AtProvider = observation{State: e.previous.state} }
+func (e *external) Forget() {
+	e.Object.Status.AtProvider, e.Object.Status.Move = observation{State: e.previous.state}, nil
+}
 
 // describeAttachments reads every page, since even an empty one can have another after it.
 func describeAttachments(ctx context.Context, client *awsclient.EC2, in *ec2.DescribeTransitGatewayVpcAttachmentsInput) ([]observation, error) {
@@ -97,23 +100,28 @@ func describeAttachments(ctx context.Context, client *awsclient.EC2, in *ec2.Des
 	return found, nil
 }
 
-func (e *external) describeBy(ctx context.Context, name string, values ...string) ([]observation, error) {
-	return describeAttachments(ctx, e.AWS.EC2, &ec2.DescribeTransitGatewayVpcAttachmentsInput{Filters: filter(name, values...), MaxResults: new(int32(pageSize))})
+func describeBy(ctx context.Context, client *awsclient.EC2, name string, values ...string) ([]observation, error) {
+	return describeAttachments(ctx, client, &ec2.DescribeTransitGatewayVpcAttachmentsInput{Filters: filter(name, values...), MaxResults: new(int32(pageSize))})
 }
 
-// readStateDigests filters, because one unknown ID would fail a call by IDs.
-func (e *external) readStateDigests(ctx context.Context, ids []string) (map[string]string, error) {
-	stateDigests := make(map[string]string, len(ids))
+// describeEach returns a part of each attachment, by ID. It filters, because one unknown ID would fail
+// a call by IDs.
+func describeEach[V any](ctx context.Context, client *awsclient.EC2, ids []string, part func(*observation) V) (map[string]V, error) {
+	parts := make(map[string]V, len(ids))
 	for chunk := range slices.Chunk(ids, maxFilterValues) {
-		found, err := e.describeBy(ctx, "transit-gateway-attachment-id", chunk...)
+		found, err := describeBy(ctx, client, "transit-gateway-attachment-id", chunk...)
 		if err != nil {
 			return nil, err
 		}
 		for i := range found {
-			stateDigests[found[i].ID] = stateDigest(&found[i])
+			parts[found[i].ID] = part(&found[i])
 		}
 	}
-	return stateDigests, nil
+	return parts, nil
+}
+
+func (e *external) readStateDigests(ctx context.Context, ids []string) (map[string]string, error) {
+	return describeEach(ctx, e.AWS.EC2, ids, stateDigest)
 }
 
 // addZones asks only about subnets that are new to status: a zone never changes.
@@ -208,7 +216,7 @@ func (e *external) Find(ctx context.Context, s identity.Search, refs *lifecycle.
 		return "", nil
 	}
 
-	found, err := e.describeBy(ctx, "vpc-id", slices.Compact(vpcs)...)
+	found, err := describeBy(ctx, e.AWS.EC2, "vpc-id", slices.Compact(vpcs)...)
 	if err != nil {
 		return "", err
 	}

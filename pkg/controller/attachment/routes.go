@@ -19,11 +19,15 @@ import (
 
 // readRoutes brings the gateway and the route tables in status up to date. A failure is a
 // finding, as it must not keep the subnets from being changed.
-func (e *external) readRoutes(ctx context.Context, want *desired) *routes {
+func (e *external) readRoutes(ctx context.Context, want *desired, m memory) *routes {
 	current := &e.Object.Status.AtProvider
 	current.TransitGatewayDefaultRouteTableAssociation, current.TransitGatewayDefaultRouteTablePropagation = nil, nil
-	early := namesTables(want.parameters) || awaitsAcceptance(want.parameters, current)
-	if current.ID == "" || !early && !managesTables(want.parameters) {
+	early := namesTables(want.parameters) || awaitsAcceptance(want.parameters, current) || m.currentMove().open()
+	tagged := tagsAsOwner(want.parameters, m)
+	if !tagged {
+		current.GatewayOwnerTags = nil
+	}
+	if current.ID == "" || !early && !tagged && !managesTables(want.parameters) {
 		current.TransitGateway, current.Association, current.Propagations = nil, nil, nil
 		return nil
 	}
@@ -37,7 +41,9 @@ func (e *external) readRoutes(ctx context.Context, want *desired) *routes {
 	switch r.caller, err = e.caller(ctx, want); {
 	case !available && !early:
 	case err == nil:
-		err = e.refreshRoutes(ctx, want, r.caller)
+		if err = e.refreshRoutes(ctx, want, r.caller); err == nil && tagged && available {
+			err = e.asOwner(e.readOwnerTags(ctx))
+		}
 	default:
 		// Ready still follows what the spoke can see. The owner's failure is the one to tell.
 		_, _ = e.readAssociation(ctx)
@@ -74,7 +80,7 @@ func (e *external) caller(ctx context.Context, want *desired) (string, error) {
 
 // asOwner says which of two configs a call has failed under.
 func (e *external) asOwner(err error) error {
-	if err == nil || e.Object.Spec.ForProvider.GatewayOwner == nil {
+	if err == nil || e.gatewayOwner() == nil {
 		return err
 	}
 	return fmt.Errorf("with the config in gatewayOwner: %w", err)
@@ -192,7 +198,7 @@ func (e *external) readPropagations(ctx context.Context) error {
 func (e *external) readClearance(ctx context.Context, tables []string) *clearance {
 	c := &clearance{}
 	var err error
-	if e.Object.Spec.ForProvider.GatewayOwner != nil {
+	if e.gatewayOwner() != nil {
 		c.ownersView, err = e.ownersView(ctx)
 	}
 	if err == nil {

@@ -3,6 +3,7 @@ package attachment
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -114,4 +115,32 @@ func (e *external) propagationsTo(ctx context.Context, table string) (map[string
 		}
 	}
 	return states, nil
+}
+
+// readOwnerTags reads the tags that the gateway's owner sees. A routine poll shares that read.
+func (e *external) readOwnerTags(ctx context.Context) error {
+	current := &e.Object.Status.AtProvider
+	if e.Poll.Shares() {
+		listed, ok, err := e.ownerTags.Get(ctx, e.Shared(e.SecondAWS.ID, current.ID, e.taggedID), e.listOwnerTags)
+		if err != nil || ok && maps.Equal(listed, current.GatewayOwnerTags) {
+			return err
+		}
+	}
+	view, err := e.ownersView(ctx)
+	if view != nil {
+		current.GatewayOwnerTags = view.Tags
+	}
+	return err
+}
+
+// taggedID returns an attachment's ID if it has gatewayOwner.tags under the same config as this one, or "".
+func (e *external) taggedID(a *ec2v1alpha1.TransitGatewayVPCAttachment) string {
+	if owner := a.Spec.ForProvider.GatewayOwner; owner == nil || owner.Tags == nil || owner.ProviderConfigRef != e.gatewayOwner().ProviderConfigRef {
+		return ""
+	}
+	return a.Status.AtProvider.ID
+}
+
+func (e *external) listOwnerTags(ctx context.Context, ids []string) (map[string]map[string]string, error) {
+	return describeEach(ctx, e.SecondAWS.EC2, ids, func(o *observation) map[string]string { return o.Tags })
 }

@@ -46,6 +46,7 @@ func NewPreviewer(o lifecycle.PreviewOptions) lifecycle.Previewer {
 func newKind(timers clock.PassiveClock) lifecycle.Kind[*object, memory] {
 	stateDigests, vpcSubnets := batch.NewReader[string](timers), batch.NewReader[[]subnet](timers)
 	associations, gatewayReads := batch.NewReader[association](timers), expiring.New(timers)
+	ownerTags := batch.NewReader[map[string]string](timers)
 	return lifecycle.Kind[*object, memory]{
 		GroupVersionKind:    ec2v1alpha1.TransitGatewayVPCAttachmentGroupVersionKind,
 		Visibility:          5 * time.Minute,
@@ -56,11 +57,15 @@ func newKind(timers clock.PassiveClock) lifecycle.Kind[*object, memory] {
 		RemoveTagsOperation: "DeleteTags",
 		ObservedARN:         func(a *object) string { return a.Status.AtProvider.ARN },
 		Status:              func(a *object) any { return &a.Status },
+		Unfinished:          func(m memory) bool { return m.currentMove().open() },
 		Caches: map[string]expiring.Sweepable{
 			"attachment_states": stateDigests, "vpc_subnets": vpcSubnets, "attachment_associations": associations, "gateways": gatewayReads,
+			"gateway_owner_tags": ownerTags,
 		},
 		NewExternal: func(in reconcileInput) lifecycle.External[memory] {
-			return &external{reconcileInput: in, stateDigests: stateDigests, vpcSubnets: vpcSubnets, associations: associations, gatewayReads: gatewayReads}
+			return &external{
+				reconcileInput: in, stateDigests: stateDigests, vpcSubnets: vpcSubnets, associations: associations, ownerTags: ownerTags, gatewayReads: gatewayReads,
+			}
 		},
 		ConnectionDetails: func(a *object) managed.ConnectionDetails {
 			return managed.ConnectionDetails{"id": []byte(a.Status.AtProvider.ID)}

@@ -52,6 +52,7 @@ func toObservation(c *types.CertificateDetail) acmv1alpha1.CertificateObservatio
 		ID:                      aws.ToString(c.CertificateArn),
 		ARN:                     aws.ToString(c.CertificateArn),
 		Type:                    string(c.Type),
+		ManagedBy:               managerOf(c.ManagedBy, c.CertificateKeyPairOrigin),
 		Status:                  string(c.Status),
 		FailureReason:           explain.Cut(c.FailureReason, explain.MaxMessage),
 		DomainName:              shortName(c.DomainName),
@@ -82,7 +83,40 @@ func toObservation(c *types.CertificateDetail) acmv1alpha1.CertificateObservatio
 	if o.Type == typePublic {
 		addValidation(&o, c)
 	}
+	if o.ValidationMethod == methodEmail && o.ValidationMethodUpdate == migrationDone {
+		nowValidatedByDNS(&o)
+	}
 	return o
+}
+
+// managerOf names the service that manages a certificate, or returns "".
+func managerOf(by types.CertificateManagedBy, origin types.CertificateKeyPairOrigin) string {
+	switch {
+	case by == types.CertificateManagedByCloudfront:
+		return "CloudFront"
+	case origin == types.CertificateKeyPairOriginAcme:
+		return "ACME"
+	default:
+		return explain.Cut(string(by), explain.MaxName)
+	}
+}
+
+// defaultExport returns the export option that a public certificate has unless its request says otherwise.
+func defaultExport(rootHierarchyType string) string {
+	if rootHierarchyType != "" {
+		return exportEnabled
+	}
+	return exportDisabled
+}
+
+// requestedExport returns the export option of a request for a public certificate.
+func requestedExport(p *acmv1alpha1.CertificateParameters) string {
+	return cmp.Or(exportOption(p.Options), defaultExport(p.RootHierarchyType))
+}
+
+// shownExport returns the export option of a public certificate.
+func shownExport(o *acmv1alpha1.CertificateObservation) string {
+	return cmp.Or(exportOption(o.Options), defaultExport(o.RootHierarchyType))
 }
 
 // shortName is needed as an imported certificate's names can be any text.
@@ -136,7 +170,7 @@ func toRequest(p *acmv1alpha1.CertificateParameters, authority string) *acm.Requ
 
 	// Both are always sent: AWS's default method is email, and export is billed.
 	in.ValidationMethod = types.ValidationMethod(cmp.Or(p.ValidationMethod, methodDNS))
-	in.Options = &types.CertificateOptions{Export: cmp.Or(types.CertificateExport(exportOption(p.Options)), types.CertificateExportDisabled)}
+	in.Options = &types.CertificateOptions{Export: types.CertificateExport(requestedExport(p))}
 	for _, option := range p.ValidationOption {
 		in.DomainValidationOptions = append(in.DomainValidationOptions, types.DomainValidationOption{
 			DomainName: new(strings.ToLower(option.DomainName)), ValidationDomain: new(strings.ToLower(option.ValidationDomain)),

@@ -123,3 +123,29 @@ func withoutStatus(records []acmv1alpha1.ValidationRecord) []acmv1alpha1.Validat
 	}
 	return records
 }
+
+// nowValidatedByDNS corrects a certificate that has moved to DNS validation. DescribeCertificate may go on
+// showing how it was validated at first.
+func nowValidatedByDNS(o *acmv1alpha1.CertificateObservation) {
+	o.ValidationMethod, o.ValidationEmails, o.ValidationOption = methodDNS, nil, nil
+}
+
+// addListedValidations adds what ListCertificateDomainValidations says of a move from email to DNS: the
+// records that it waits for, or that it has ended.
+func addListedValidations(o *acmv1alpha1.CertificateObservation, listed []types.DomainValidationSummary) {
+	validations, allByDNS := map[string]validation{}, len(listed) > 0
+	for _, v := range listed {
+		allByDNS = allByDNS && v.ActiveValidationConfiguration != nil && v.ActiveValidationConfiguration.ValidationMethod == types.ValidationMethodDns
+		if c := cmp.Or(v.RequestedValidationConfiguration, v.ActiveValidationConfiguration); c != nil {
+			if dns, ok := c.ValidationChallenge.(*types.ValidationChallengeMemberDnsValidationChallenge); ok {
+				validations[shortName(v.DomainName)] = validation{record: dns.Value.ResourceRecord, status: cmp.Or(string(c.ValidationStatus), statusPending)}
+			}
+		}
+	}
+	if allByDNS {
+		nowValidatedByDNS(o)
+	}
+	if complete := toRecords(o.SubjectAlternativeNames, validations); complete != nil {
+		o.DomainValidationOptions, o.PendingNames = complete, pendingNames(o.SubjectAlternativeNames, validations)
+	}
+}

@@ -42,7 +42,7 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 	}
 	d := plan(want, have, m.Kind, e.Now)
 
-	p := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory}
+	p := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory, Fields: managedFields(want, have)}
 	if have == nil {
 		p.Replacement = lifecycle.Replacement[memory]{Drop: d.drop, Promote: func() memory { return d.memory }}
 		switch {
@@ -55,6 +55,7 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 	}
 
 	have.ReadyForRenewal, e.Object.Status.Renewal = d.readyForRenewal, d.memory.Renewal.status()
+	e.Object.Status.Renewal.RenewalTime = lifecycle.Time(d.renewalTime)
 	p.Replacement, p.NeedsLiveRead = e.replacement(want, &d), have.dns.unfinished
 	for _, batch := range d.records {
 		p.Actions = append(p.Actions, e.createRecords(batch))

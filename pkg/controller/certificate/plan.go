@@ -23,6 +23,7 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 		d.drop = want.heldOver != nil && len(differences(want, want.heldOver)) > 0
 		return d
 	}
+	want = d.withoutOldEmptyNames(want, have)
 	d.findReadiness(have, now)
 	d.findExpiryRisk(want, have, now)
 	d.findReplacementDue(want, have, now)
@@ -40,7 +41,7 @@ func (d *decision) findLaterWrites(want *desired, have *observed) {
 	switch {
 	case d.successor != nil || have.successor != nil && !d.drop && !d.promote:
 		d.thenUse(want)
-		d.Then("the successor takes the place of %s once it is issued; under a policy with Delete, that is then deleted when nothing uses it", have.ARN)
+		d.Then("the successor takes the place of %s once it is issued; under a policy with Delete, that is deleted after replacementGracePeriod, once nothing uses it", have.ARN)
 	case d.moveToDNS && want.DNSValidation != nil, d.renew != nil && want.ExportTo != nil:
 		d.thenUse(want)
 	}
@@ -65,6 +66,8 @@ type decision struct {
 
 	memory          memory
 	readyForRenewal *bool
+	// renewalTime is nil if no renewal is to come.
+	renewalTime *time.Time
 
 	request    *acm.RequestCertificateInput
 	importPair bool
@@ -81,14 +84,14 @@ type decision struct {
 }
 
 func (d *decision) planCreation(want *desired, now time.Time) {
-	d.memory = memory{Renewal: baseline(want)}
+	d.memory = memory{Renewal: baseline(want), EmptyNames: emptyNames{Checked: true}}
 	d.Set(
 		outcome.False(acmv1alpha1.TypeRenewed, acmv1alpha1.ReasonNotRequested, ""),
 		outcome.False(acmv1alpha1.TypeAutoRenewable, acmv1alpha1.ReasonWaitingForIssuance, notIssued))
 
 	switch public := want.authority.Source == reference.Unset; {
 	case want.ImportFrom != nil:
-		if d.importPair = d.importable(want, now); d.importPair {
+		if d.importPair = d.coversSpec(want) && d.importable(want, now); d.importPair {
 			d.memory.Imported = pairDigest(want.source.pair)
 		}
 	case want.authority.Problem != nil:
@@ -96,7 +99,7 @@ func (d *decision) planCreation(want *desired, now time.Time) {
 	case want.DomainName == "":
 		d.Hold(v1alpha1.ReasonInvalidSpec, "there is nothing to create a certificate from: set spec.forProvider.domainName or importFrom, "+
 			"or the %s annotation to the ARN of one that exists", meta.AnnotationKeyExternalName)
-	case public && want.ExportTo != nil && exportOption(want.Options) != exportEnabled:
+	case public && want.ExportTo != nil && requestedExport(want.CertificateParameters) != exportEnabled:
 		d.Hold(v1alpha1.ReasonInvalidSpec, needsExportOption)
 	default:
 		d.request = toRequest(want.CertificateParameters, want.authority.Value())

@@ -13,6 +13,7 @@ import (
 
 const (
 	migrationPending = string(types.UpdateStatusPendingDomainValidation)
+	migrationDone    = string(types.UpdateStatusSuccess)
 	migrationFailed  = string(types.UpdateStatusFailed)
 )
 
@@ -33,11 +34,12 @@ func differences(want *desired, have *observed) []difference {
 	}
 	// AWS shows all of an imported certificate from the start, so an empty list of names is really
 	// empty.
-	imported := have.Type == typeImported
-	if have.DomainName != "" || imported {
+	// Beside importFrom, the names only have to be covered, which findImportDue checks.
+	imported, exactNames := have.Type == typeImported, want.ImportFrom == nil
+	if exactNames && (have.DomainName != "" || imported) {
 		check(difference{field: "domainName", desired: strings.ToLower(want.DomainName), observed: have.DomainName})
 	}
-	if len(want.SubjectAlternativeNames) > 0 && (len(have.SubjectAlternativeNames) > 0 || imported) {
+	if exactNames && want.SubjectAlternativeNames != nil && (len(have.SubjectAlternativeNames) > 0 || imported) {
 		withDomain := func(names []string) string {
 			all := normalNames(append(slices.Clone(names), have.DomainName)...)
 			return strings.Join(slices.DeleteFunc(all, func(name string) bool { return name == "" }), ", ")
@@ -55,7 +57,7 @@ func differences(want *desired, have *observed) []difference {
 		check(difference{field: "certificateUsage", desired: want.CertificateUsage, observed: have.CertificateUsage, final: true})
 	}
 	if have.Type == typePublic && (have.Options != nil || have.Status != statusPending) {
-		check(difference{field: "options.export", desired: exportOption(want.Options), observed: cmp.Or(exportOption(have.Options), exportDisabled)})
+		check(difference{field: "options.export", desired: exportOption(want.Options), observed: shownExport(have.CertificateObservation)})
 	}
 	if have.Type == typePublic && have.ValidationMethod != "" && !movesToDNS(want, have) {
 		check(difference{field: "validationMethod", desired: want.ValidationMethod, observed: have.ValidationMethod, final: true})
@@ -64,6 +66,40 @@ func differences(want *desired, have *observed) []difference {
 		check(difference{field: "dnsValidation", desired: typePublic, observed: cmp.Or(have.Type, typePublic), final: true})
 	}
 	return found
+}
+
+// emptyNames migrates a subjectAlternativeNames: [] that was stored while an empty list still meant "unset".
+// An upgrade of the provider must not drop live names, so that list stays unset until a reconcile request.
+type emptyNames struct {
+	// Checked is false only in memory from before the change.
+	Checked bool `json:"checked,omitempty"`
+	// Ignored means that the list is such a one. RetryToken is the reconcile request from that time.
+	Ignored    bool   `json:"ignored,omitempty"`
+	RetryToken string `json:"retryToken,omitempty"`
+}
+
+// withoutOldEmptyNames returns the spec as it is to be applied.
+func (d *decision) withoutOldEmptyNames(want *desired, have *observed) *desired {
+	m := &d.memory.EmptyNames
+	if !m.Checked && d.memory.Renewal.Begun {
+		m.Ignored, m.RetryToken = true, want.retryToken
+	}
+	kept, requested := furtherNames(have), want.retryToken != "" && want.retryToken != m.RetryToken
+	if !m.Ignored || requested || want.SubjectAlternativeNames == nil || len(want.SubjectAlternativeNames) > 0 || len(kept) == 0 {
+		*m = emptyNames{Checked: true}
+		return want
+	}
+	m.Checked = true
+	d.Warn(acmv1alpha1.ReasonNamesKept, "%s is empty, which means no further names, but the certificate has %s. The list is older than that meaning, so it has no effect yet. "+
+		"To keep the names, list them or remove the field; to drop them, %s", explain.Field("subjectAlternativeNames"), explain.List(kept), explain.RequestReconcile)
+	w, p := *want, *want.CertificateParameters
+	w.CertificateParameters, p.SubjectAlternativeNames = &p, nil
+	return &w
+}
+
+// furtherNames leaves out the domain name, which AWS lists among the alternative names.
+func furtherNames(have *observed) []string {
+	return slices.DeleteFunc(slices.Clone(have.SubjectAlternativeNames), func(name string) bool { return name == have.DomainName })
 }
 
 func movesToDNS(want *desired, have *observed) bool {

@@ -16,15 +16,14 @@ import (
 const (
 	day = 24 * time.Hour
 
-	// AWS renews this long before expiry.
-	publicWindow  = 45 * day
-	privateWindow = 60 * day
-
 	// expiryNotice is how long before expiry the provider warns. It is capped at a quarter of the
 	// certificate's life, by when cert-manager has renewed the source of an import.
 	expiryNotice = 30 * day
 
 	notIssued = "the certificate has not been issued yet"
+
+	emailEnds = "ACM issues no email-validated certificate from 2027-03-31, and renews none from 2027-09-30; " +
+		"set spec.forProvider.validationMethod to DNS, which keeps the ARN"
 
 	requestAgain = "; fix the cause, then " + explain.RequestReconcile + " to have one that the provider requested, or may replace, requested again, under policies with Create and Delete"
 )
@@ -103,19 +102,35 @@ func (d *decision) findExpiryRisk(want *desired, have *observed, now time.Time) 
 	if notAfter.IsZero() {
 		return
 	}
-	window := publicWindow
-	if have.Type == typePrivate {
-		window = privateWindow
+	byAWS := windowStart(have, renewalWindow(have))
+	start := byAWS
+	if have.RenewalEligibility == eligible && usable(have, now) {
+		d.renewalTime = &byAWS
 	}
 	if want.Renewal != nil && want.Renewal.RenewBefore != nil {
-		window = want.Renewal.RenewBefore.Duration
+		start = windowStart(have, want.Renewal.RenewBefore.Duration)
+		if d.renewalTime != nil && exportable(have) && start.Before(byAWS) {
+			d.renewalTime = &start
+		}
 	}
-	d.readyForRenewal = new(!now.Before(windowStart(have, window)))
+	d.readyForRenewal = new(!now.Before(start))
 
 	// The warning's text does not change with the cause or at expiry, so that it leads to only one
 	// event.
 	if condition.Status != corev1.ConditionTrue && notAfter.Sub(now) <= min(expiryNotice, notAfter.Sub(notBefore)/4) {
 		d.Warn(acmv1alpha1.ReasonExpiresSoon, "the certificate's validity ends at %s, and AWS will not renew it by itself; the AutoRenewable condition says why", stamp(notAfter))
+	}
+}
+
+// renewalWindow returns how long before expiry AWS renews a certificate.
+func renewalWindow(have *observed) time.Duration {
+	switch hierarchy := types.RootHierarchyType(have.RootHierarchyType); {
+	case hierarchy == types.RootHierarchyTypeN2Sfg2AmazonManaged:
+		return 30 * day
+	case hierarchy != "" || have.Type == typePrivate:
+		return 60 * day
+	default:
+		return 45 * day
 	}
 }
 
@@ -140,9 +155,13 @@ func autoRenewable(have *observed, now time.Time) xpv2.Condition {
 	case renewalTrouble(have) != "":
 		return no(acmv1alpha1.ReasonActionRequired, renewalTrouble(have))
 	case have.RenewalEligibility != eligible:
-		return no(acmv1alpha1.ReasonNotEligible, "AWS renews only a certificate that an AWS service uses, or that has been exported since it was last issued")
+		message := "AWS renews only a certificate that an AWS service uses, or that has been exported since it was last issued"
+		if have.ValidationMethod == methodEmail {
+			message += ". Also, " + emailEnds
+		}
+		return no(acmv1alpha1.ReasonNotEligible, message)
 	case have.ValidationMethod == methodEmail:
-		return no(acmv1alpha1.ReasonEmailValidation, "each renewal needs an answer to an email; set validationMethod to DNS")
+		return no(acmv1alpha1.ReasonEmailValidation, "each renewal needs an answer to an email. "+emailEnds)
 	default:
 		return outcome.True(acmv1alpha1.TypeAutoRenewable, acmv1alpha1.ReasonEligible, "")
 	}

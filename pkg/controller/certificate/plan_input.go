@@ -1,6 +1,8 @@
 package certificate
 
 import (
+	"time"
+
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
@@ -36,6 +38,9 @@ type observed struct {
 
 	// created means that the provider requested or imported it.
 	created bool
+
+	// replacedAt is when a successor took this certificate's place, if one has.
+	replacedAt time.Time
 
 	successor *successor
 	// retired are the predecessors and dropped successors that could be read.
@@ -75,6 +80,8 @@ type memory struct {
 	// validation was last asked for.
 	Migration string `json:"migration,omitempty"`
 
-	Authority chosenAuthority `json:"authority,omitzero"`
-	Failures  failures        `json:"failures,omitzero"`
+	Authority  chosenAuthority `json:"authority,omitzero"`
+	Failures   failures        `json:"failures,omitzero"`
+	HeldImport heldImport      `json:"heldImport,omitzero"`
+	EmptyNames emptyNames      `json:"emptyNames,omitzero"`
 }

@@ -2,6 +2,7 @@ package certificate
 
 import (
 	"cmp"
+	"crypto/x509"
 	"slices"
 	"strings"
 
@@ -29,7 +30,7 @@ func compare(want *desired, have *observed) (c identity.Comparison) {
 	return c
 }
 
-// compareImport lets the Secret of importFrom describe the certificate, as the spec has no names.
+// compareImport lets the Secret of importFrom describe the certificate, as the spec need not have names.
 // The Secret may hold a later issue than AWS does, so one name in common is enough.
 func compareImport(c *identity.Comparison, want *desired, have *observed) {
 	pair := want.source.pair
@@ -46,7 +47,7 @@ func compareImport(c *identity.Comparison, want *desired, have *observed) {
 	case pair.KeyAlgorithm() != have.KeyAlgorithm:
 		c.Differs("importFrom", pair.KeyAlgorithm(), have.KeyAlgorithm)
 	}
-	wanted := namesOr(normalNames(pair.Leaf.DNSNames...), strings.ToLower(pair.Leaf.Subject.CommonName))
+	wanted := namesOfLeaf(pair.Leaf)
 	shown := namesOr(have.SubjectAlternativeNames, have.DomainName)
 	if !slices.ContainsFunc(wanted, func(name string) bool { return slices.Contains(shown, name) }) {
 		c.Differs("importFrom", strings.Join(wanted, ", "), cmp.Or(strings.Join(shown, ", "), "no name"))
@@ -59,4 +60,14 @@ func namesOr(names []string, commonName string) []string {
 		return []string{commonName}
 	}
 	return names
+}
+
+func namesOfLeaf(leaf *x509.Certificate) []string {
+	return namesOr(normalNames(leaf.DNSNames...), strings.ToLower(leaf.Subject.CommonName))
+}
+
+// covers reports whether a certificate with some names is valid for a name, as itself or by a wildcard.
+func covers(names []string, name string) bool {
+	_, parent, _ := strings.Cut(name, ".")
+	return slices.Contains(names, name) || slices.Contains(names, "*."+parent)
 }

@@ -226,7 +226,7 @@ func (d *decision) successorRequest(want *desired, have *observed) *acm.RequestC
 	switch {
 	case p.DomainName == "" || !public && authority == "":
 		d.Hold(v1alpha1.ReasonInvalidSpec, "AWS does not show what the certificate was requested with; set domainName, and the CA of a private one, to have it requested again")
-	case authority == "" && want.ExportTo != nil && exportOption(p.Options) != exportEnabled:
+	case authority == "" && want.ExportTo != nil && requestedExport(p) != exportEnabled:
 		d.Hold(v1alpha1.ReasonInvalidSpec, needsExportOption)
 	default:
 		return toRequest(p, authority)
@@ -237,17 +237,14 @@ func (d *decision) successorRequest(want *desired, have *observed) *acm.RequestC
 func inherit(spec *acmv1alpha1.CertificateParameters, have *observed) *acmv1alpha1.CertificateParameters {
 	p := *spec
 	p.DomainName, p.KeyAlgorithm = cmp.Or(p.DomainName, have.DomainName), cmp.Or(p.KeyAlgorithm, have.KeyAlgorithm)
-	if len(p.SubjectAlternativeNames) == 0 {
-		// AWS lists the domain name among the alternative names. It is taken out, so that editing
-		// domainName drops the old name.
-		p.SubjectAlternativeNames = slices.DeleteFunc(slices.Clone(have.SubjectAlternativeNames), func(name string) bool { return name == have.DomainName })
+	if p.SubjectAlternativeNames == nil {
+		// The old domain name is not inherited, so that editing domainName drops it.
+		p.SubjectAlternativeNames = furtherNames(have)
 	}
 	if exportOption(p.Options) == "" {
 		p.Options = have.Options
 	}
-	if p.ValidationMethod == "" && p.DNSValidation == nil {
-		p.ValidationMethod = have.ValidationMethod
-	}
+	// The validation method is not inherited, because ACM is ending validation by email.
 	if len(p.ValidationOption) == 0 && p.ValidationMethod == methodEmail {
 		names := normalNames(append(slices.Clone(p.SubjectAlternativeNames), p.DomainName)...)
 		p.ValidationOption = slices.DeleteFunc(slices.Clone(have.ValidationOption), func(o acmv1alpha1.ValidationOption) bool {
@@ -262,9 +259,24 @@ func inherit(spec *acmv1alpha1.CertificateParameters, have *observed) *acmv1alph
 
 // promoted returns what is remembered once the successor has taken the certificate's place.
 func (d *decision) promoted(want *desired) memory {
-	m := memory{Renewal: baseline(want), Authority: d.memory.Authority, Failures: d.memory.Failures}
+	m := memory{Renewal: baseline(want), Authority: d.memory.Authority, Failures: d.memory.Failures, EmptyNames: d.memory.EmptyNames}
 	m.Renewal.Trigger = max(m.Renewal.Trigger, d.memory.Renewal.Trigger)
 	return m
+}
+
+const defaultGracePeriod = day
+
+// keptUntil returns the end of a retired certificate's grace period, or nil if it has none. Only a valid
+// certificate that the object once had can be in use without AWS knowing.
+func keptUntil(spec *acmv1alpha1.CertificateParameters, old *observed, now time.Time) *time.Time {
+	grace := defaultGracePeriod
+	if spec.ReplacementGracePeriod != nil {
+		grace = spec.ReplacementGracePeriod.Duration
+	}
+	if grace == 0 || old.replacedAt.IsZero() || !usable(old, now) {
+		return nil
+	}
+	return new(old.replacedAt.Add(grace))
 }
 
 // findRetirementDue picks one retired certificate to delete. One that is still valid stays until its
@@ -272,11 +284,14 @@ func (d *decision) promoted(want *desired) memory {
 func (d *decision) findRetirementDue(want *desired, have *observed, now time.Time) {
 	handedOver := usable(have, now) && (want.ExportTo == nil || want.target.holds(have))
 	for _, old := range have.retired {
-		switch {
+		switch until := keptUntil(want.CertificateParameters, old, now); {
 		case len(old.InUseBy) > 0:
 			d.Warn(acmv1alpha1.ReasonPredecessorRemains, "%s is still used by %s; give them the ARN in status.atProvider, so that it can be deleted", old.ARN, explain.List(old.InUseBy))
 		case !want.mayDelete:
 			d.Warn(acmv1alpha1.ReasonPredecessorRemains, "%s is no longer needed, and managementPolicies or deletionPolicy do not allow Delete; allow it, or delete that certificate in AWS", old.ARN)
+		case until != nil && now.Before(*until):
+			d.Then("%s is deleted at %s, when its replacementGracePeriod ends", old.ARN, stamp(*until))
+			d.RecheckIn(until.Sub(now))
 		case handedOver || !usable(old, now):
 			// The newest is picked, so that an old one whose deletion is refused does not hold up later
 			// ones.

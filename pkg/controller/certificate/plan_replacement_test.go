@@ -2,6 +2,7 @@ package certificate
 
 import (
 	"encoding/json"
+	"slices"
 	"testing"
 	"time"
 
@@ -265,11 +266,12 @@ func TestSuccessorInherits(t *testing.T) {
 		DomainName: "example.com", SubjectAlternativeNames: []string{"www.example.com"}, KeyAlgorithm: "EC_secp384r1", Options: in.have.Options,
 		ValidationMethod: methodEmail, ValidationOption: in.have.ValidationOption[2:], RootHierarchyType: "N2", CertificateUsage: "usage",
 	}
-	if diff := cmp.Diff(want, inherit(&acmv1alpha1.CertificateParameters{}, in.have)); diff != "" {
+	if diff := cmp.Diff(want, inherit(&acmv1alpha1.CertificateParameters{ValidationMethod: methodEmail}, in.have)); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
-	if got := toRequest(inherit(&acmv1alpha1.CertificateParameters{DNSValidation: &acmv1alpha1.DNSValidation{}}, in.have), ""); got.ValidationMethod != types.ValidationMethodDns {
-		t.Errorf("dnsValidation asks for DNS, got %s", got.ValidationMethod)
+	got := toRequest(inherit(&acmv1alpha1.CertificateParameters{SubjectAlternativeNames: []string{}}, in.have), "")
+	if got.ValidationMethod != types.ValidationMethodDns || slices.Contains(got.SubjectAlternativeNames, "www.example.com") {
+		t.Errorf("want validation by DNS and no further name, got %s and %v", got.ValidationMethod, got.SubjectAlternativeNames)
 	}
 }
 

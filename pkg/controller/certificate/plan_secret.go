@@ -12,6 +12,8 @@ import (
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate/keypair"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
 )
 
 // annotationKeyARN marks an exported Secret with its certificate. Unlike an owner
@@ -100,6 +102,12 @@ func (d *decision) findImportDue(want *desired, have *observed, now time.Time) {
 		d.Immutable("importFrom", typeImported, have.Type)
 		return
 	}
+	held := d.memory.HeldImport
+	d.memory.HeldImport = heldImport{}
+	if !d.coversSpec(want) {
+		d.Differs("importFrom")
+		return
+	}
 	if pair := want.source.pair; pair != nil {
 		// The chain is also compared with what was last imported, because AWS may show another chain
 		// than it was given. A change of ca.crt alone does not lead to an import.
@@ -115,7 +123,49 @@ func (d *decision) findImportDue(want *desired, have *observed, now time.Time) {
 			return
 		}
 	}
-	d.importPair = d.importable(want, now)
+	d.importPair = d.importable(want, now) && d.mayChangeNames(want, have, held)
+}
+
+// coversSpec reports whether the Secret's certificate covers the names in the spec, and holds if not.
+func (d *decision) coversSpec(want *desired) bool {
+	if want.source.pair == nil {
+		return true
+	}
+	names := namesOfLeaf(want.source.pair.Leaf)
+	missing := slices.DeleteFunc(normalNames(append(slices.Clone(want.SubjectAlternativeNames), want.DomainName)...), func(name string) bool {
+		return name == "" || covers(names, name)
+	})
+	if len(missing) > 0 {
+		d.Hold(acmv1alpha1.ReasonImportUnusable, "importFrom: the certificate in Secret %s does not cover %s, as domainName and subjectAlternativeNames require; "+
+			"nothing is sent to AWS until it does, or until you remove that name from the spec", want.ImportFrom.SecretName, explain.List(missing))
+	}
+	return len(missing) == 0
+}
+
+// A heldImport is an import that waits for a reconcile request.
+type heldImport struct {
+	// Names is a digest of the new certificate's names, and RetryToken is the request from before the hold.
+	Names      string `json:"names"`
+	RetryToken string `json:"retryToken,omitempty"`
+}
+
+// mayChangeNames holds an import that would leave the users of a certificate with none of its names. Only
+// a reconcile request that is made after the hold has begun lets it through.
+func (d *decision) mayChangeNames(want *desired, have *observed, held heldImport) bool {
+	next, current := namesOfLeaf(want.source.pair.Leaf), namesOr(have.SubjectAlternativeNames, have.DomainName)
+	if len(have.InUseBy) == 0 || slices.ContainsFunc(current, func(name string) bool { return covers(next, name) }) {
+		return true
+	}
+	if names := digest.Of(next); held.Names != names {
+		held = heldImport{Names: names, RetryToken: want.retryToken}
+	}
+	if d.memory.HeldImport = held; want.retryToken != "" && want.retryToken != held.RetryToken {
+		return true
+	}
+	d.Hold(acmv1alpha1.ReasonImportUnusable, "importFrom: Secret %s now has a certificate for %s, which covers none of the names that %s serves with this one: %s. "+
+		"Put the right certificate back, or, to import it all the same, %s",
+		want.ImportFrom.SecretName, explain.List(next), explain.List(have.InUseBy), explain.List(current), explain.RequestReconcile)
+	return false
 }
 
 // importable reports whether AWS would take the Secret, and holds if not.
@@ -172,5 +222,5 @@ func (d *decision) findExportDue(want *desired, have *observed, now time.Time) {
 }
 
 func exportable(have *observed) bool {
-	return have.Type == typePrivate || have.Type == typePublic && exportOption(have.Options) == exportEnabled
+	return have.Type == typePrivate || have.Type == typePublic && shownExport(have.CertificateObservation) == exportEnabled
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 
+	"k8s.io/utils/ptr"
+
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
@@ -45,7 +47,7 @@ func settled() *input {
 			KeyAlgorithm: "RSA_2048", ValidationMethod: methodDNS, Options: &acmv1alpha1.CertificateOptions{Export: exportEnabled},
 			Serial: "01", RenewalEligibility: eligible, NotBefore: lifecycle.Time(&start), NotAfter: lifecycle.Time(new(start.Add(200 * day))),
 		}},
-		memory: memory{Renewal: renewalMemory{Begun: true}},
+		memory: memory{Renewal: renewalMemory{Begun: true}, EmptyNames: emptyNames{Checked: true}},
 		now:    start,
 	}
 }
@@ -62,7 +64,7 @@ func (in *input) exportTo(t target) {
 func (in *input) importFrom(leaf, chain string) {
 	in.want.ImportFrom = &acmv1alpha1.TLSSecret{SecretName: "tls"}
 	in.want.source.pair = &keypair.Pair{
-		Leaf:  &x509.Certificate{Raw: []byte(leaf), NotBefore: start, NotAfter: start.Add(200 * day)},
+		Leaf:  &x509.Certificate{Raw: []byte(leaf), DNSNames: []string{"example.com", "*.example.com"}, NotBefore: start, NotAfter: start.Add(200 * day)},
 		Chain: []*x509.Certificate{{Raw: []byte(chain)}},
 	}
 }
@@ -174,7 +176,7 @@ func TestPlanCreationMemory(t *testing.T) {
 	in.want.RenewCertificate, in.want.Renewal = true, &acmv1alpha1.Renewal{Trigger: 3}
 	in.memory = memory{Migration: "old", Renewal: renewalMemory{Begun: true, Trigger: 9, Last: attempt{Calls: 1}}}
 
-	want := memory{Imported: pairDigest(in.want.source.pair), Renewal: renewalMemory{Begun: true, Flag: true, Trigger: 3}}
+	want := memory{Imported: pairDigest(in.want.source.pair), Renewal: renewalMemory{Begun: true, Flag: true, Trigger: 3}, EmptyNames: emptyNames{Checked: true}}
 	if diff := cmp.Diff(want, in.plan().memory); diff != "" {
 		t.Errorf("A new certificate has no past, and needs no renewal.\n-want +got:\n%s", diff)
 	}
@@ -233,6 +235,11 @@ func TestPlanImport(t *testing.T) {
 		in.have.Fingerprint, in.have.ChainFingerprint = keypair.Fingerprint(pair.Leaf), keypair.Fingerprint(pair.Chain...)
 		return in
 	}
+	unusable := verdict{Pending: field, Holds: "ImportUnusable"}
+	unrelated := func(in *input) {
+		in.importFrom("next", "chain")
+		in.want.DomainName, in.want.source.pair.Leaf.DNSNames, in.have.InUseBy = "", []string{"example.net"}, []string{"arn:balancer"}
+	}
 	runCases(t, imported, "Ready=True/Available AutoRenewable=False/Imported Renewed=False/NotRequested", map[string]planCase{
 		"Settled":  {"A match causes nothing.", func(*input) {}, verdict{}, ""},
 		"NewLeaf":  {"A new certificate is imported in place.", func(in *input) { in.importFrom("next", "chain") }, verdict{Pending: field}, "import"},
@@ -241,12 +248,71 @@ func TestPlanImport(t *testing.T) {
 			in.have.ChainFingerprint, in.memory.Imported = "other", pairDigest(in.want.source.pair)
 		}, verdict{}, ""},
 		"NoNames": {"An imported certificate without names differs from any.", func(in *input) {
+			in.want.ImportFrom = nil
 			in.want.SubjectAlternativeNames, in.have.DomainName, in.have.SubjectAlternativeNames = []string{"a.example.com"}, "", nil
 		}, verdict{Pending: "domainName subjectAlternativeNames", Holds: "ImmutableField ImmutableField"}, ""},
+		"CoveredName": {"A wildcard covers a name in the spec.", func(in *input) { in.want.SubjectAlternativeNames = []string{"A.example.com"} }, verdict{}, ""},
+		"UncoveredName": {"It covers only one label.", func(in *input) {
+			in.importFrom("next", "chain")
+			in.want.SubjectAlternativeNames = []string{"a.b.example.com"}
+		}, unusable, ""},
+		"Unrelated":       {"A certificate in use is not overwritten with another site's.", unrelated, unusable, ""},
+		"UnrelatedUnused": {"One that is not in use is.", func(in *input) { unrelated(in); in.have.InUseBy = nil }, verdict{Pending: field}, "import"},
+		"OneNameStays": {"One name in common is enough.", func(in *input) {
+			unrelated(in)
+			in.want.source.pair.Leaf.DNSNames = []string{"*.example.com"}
+		}, verdict{Pending: field}, "import"},
+		"EarlierRequest": {"A reconcile request from before the hold does not count.", func(in *input) { unrelated(in); in.want.retryToken = "old" }, unusable, ""},
+		"Requested": {"A later one does.", func(in *input) {
+			unrelated(in)
+			in.memory, in.want.retryToken = in.plan().memory, "new"
+		}, verdict{Pending: field}, "import"},
 		"OtherKey": {"AWS cannot change the type of key.", func(in *input) { in.importFrom("next", "chain"); in.have.KeyAlgorithm = "RSA_2048" },
 			verdict{Pending: field, Holds: "ImportUnusable"}, ""},
 		"NoSecret": {"A missing Secret is reported.", func(in *input) { in.want.source = sourceOf(nil) }, verdict{Holds: "ImportUnusable/waiting"}, ""},
 	})
+}
+
+func TestPlanEmptyNames(t *testing.T) {
+	emptied := func() *input {
+		in := settled()
+		in.want.SubjectAlternativeNames, in.want.retryToken = []string{}, "old"
+		return in
+	}
+	stored := func(in *input) {
+		in.memory.EmptyNames = emptyNames{}
+		in.memory = in.plan().memory
+	}
+	differs := verdict{Pending: "subjectAlternativeNames", Holds: "ImmutableField"}
+	runCases(t, emptied, healthy, map[string]planCase{
+		"Edited":    {"An empty list means no further names.", func(*input) {}, differs, ""},
+		"Met":       {"The domain name is no further name.", func(in *input) { in.have.SubjectAlternativeNames = []string{"example.com"} }, verdict{}, ""},
+		"Stored":    {"A list that an earlier release ignored has no effect yet.", stored, verdict{Warnings: "NamesKept"}, ""},
+		"Requested": {"A reconcile request gives it effect.", func(in *input) { stored(in); in.want.retryToken = "new" }, differs, ""},
+	})
+}
+
+func TestRenewalTime(t *testing.T) {
+	renewBefore := func(d time.Duration) func(*input) { return func(in *input) { in.renewBefore(d) } }
+	for name, tc := range map[string]struct {
+		edit func(*input)
+		// day is zero if no renewal is to come.
+		day time.Duration
+	}{
+		"Public":      {func(*input) {}, 155},
+		"Private":     {func(in *input) { in.have.Type = typePrivate }, 140},
+		"N2":          {func(in *input) { in.have.RootHierarchyType = "N2_AMAZON_MANAGED" }, 140},
+		"N2SFG2":      {func(in *input) { in.have.RootHierarchyType = "N2_SFG2_AMAZON_MANAGED" }, 170},
+		"Earlier":     {renewBefore(90 * day), 110},
+		"AWSIsFirst":  {renewBefore(10 * day), 155},
+		"NotEligible": {func(in *input) { in.have.RenewalEligibility = "INELIGIBLE" }, 0},
+	} {
+		in := settled()
+		tc.edit(in)
+		if got := ptr.Deref(in.plan().renewalTime, start).Sub(start) / day; got != tc.day {
+			t.Errorf("%s: want day %d, got %d", name, tc.day, got)
+		}
+	}
 }
 
 func TestPlanExport(t *testing.T) {

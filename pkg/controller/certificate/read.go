@@ -1,7 +1,6 @@
 package certificate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,7 +44,7 @@ func (e *external) Read(ctx context.Context, name identity.Name, _ memory) (iden
 	if !e.Poll.Thorough() && current.ID == arn && !underWay {
 		listed, ok, err := e.sharedSummary(ctx)
 		if err != nil || ok && listed.listedState == listedStateOf(current) {
-			return identity.Resource{Presence: identity.Live, Tags: current.Tags}, err
+			return liveResource(current), err
 		}
 	}
 
@@ -68,7 +67,11 @@ func (e *external) Read(ctx context.Context, name identity.Name, _ memory) (iden
 		shown.DomainValidationOptions = withoutStatus(current.DomainValidationOptions)
 	}
 	*current = *shown
-	return identity.Resource{Presence: identity.Live, Tags: current.Tags}, nil
+	return liveResource(current), nil
+}
+
+func liveResource(o *acmv1alpha1.CertificateObservation) identity.Resource {
+	return identity.Resource{Presence: identity.Live, Tags: o.Tags, ManagedBy: o.ManagedBy}
 }
 
 func (e *external) Ready() xpv2.Condition { return e.readiness(&e.Object.Status.AtProvider) }
@@ -110,8 +113,10 @@ func (e *external) addDetails(ctx context.Context, o *acmv1alpha1.CertificateObs
 	case meta.WasDeleted(e.Object):
 	case o.Type == typeImported && e.Object.Spec.ForProvider.ImportFrom != nil:
 		return e.addFingerprints(ctx, o)
-	case o.ValidationMethodUpdate == migrationPending:
-		return e.addMigrationRecords(ctx, o)
+	case o.ValidationMethodUpdate == migrationPending,
+		o.ValidationMethodUpdate == migrationDone && o.DomainValidationOptions == nil,
+		o.ValidationMethod == methodEmail && e.Object.Spec.ForProvider.ValidationMethod == methodDNS:
+		return e.addMigration(ctx, o)
 	}
 	return nil
 }
@@ -140,27 +145,21 @@ func (e *external) addFingerprints(ctx context.Context, o *acmv1alpha1.Certifica
 	return nil
 }
 
-// addMigrationRecords adds the records that a move from email to DNS validation
-// waits for, which DescribeCertificate does not have.
-func (e *external) addMigrationRecords(ctx context.Context, o *acmv1alpha1.CertificateObservation) error {
-	validations := map[string]validation{}
+// addMigration adds what DescribeCertificate may lack about a move from email to DNS validation.
+func (e *external) addMigration(ctx context.Context, o *acmv1alpha1.CertificateObservation) error {
+	var listed []types.DomainValidationSummary
 	pages := acm.NewListCertificateDomainValidationsPaginator(e.AWS.ACM, &acm.ListCertificateDomainValidationsInput{CertificateArn: &o.ARN})
 	for page, err := range awsclient.Pages(ctx, pages, func(p *acm.ListCertificateDomainValidationsOutput) *string { return p.NextToken }) {
+		if awsclient.Denied(err) && o.ValidationMethodUpdate != migrationPending {
+			// Only a move that is under way cannot do without this call.
+			return nil
+		}
 		if err != nil {
 			return err
 		}
-		for _, v := range page.DomainValidationSummaryList {
-			if v.RequestedValidationConfiguration == nil {
-				continue
-			}
-			if dns, ok := v.RequestedValidationConfiguration.ValidationChallenge.(*types.ValidationChallengeMemberDnsValidationChallenge); ok {
-				validations[shortName(v.DomainName)] = validation{record: dns.Value.ResourceRecord, status: cmp.Or(string(v.RequestedValidationConfiguration.ValidationStatus), statusPending)}
-			}
-		}
+		listed = append(listed, page.DomainValidationSummaryList...)
 	}
-	if complete := toRecords(o.SubjectAlternativeNames, validations); complete != nil {
-		o.DomainValidationOptions, o.PendingNames = complete, pendingNames(o.SubjectAlternativeNames, validations)
-	}
+	addListedValidations(o, listed)
 	return nil
 }
 

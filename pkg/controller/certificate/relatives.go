@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
@@ -85,7 +87,11 @@ func (e *external) showRelatives(r identity.Relatives) (next *successor, retired
 	for _, relative := range r.Retired {
 		shown := acmv1alpha1.Predecessor{ARN: relative.Name}
 		if old := e.relatives[relative.Name]; old != nil {
+			old.replacedAt = relative.ReplacedAt
 			shown.InUseBy, retired = old.InUseBy, append(retired, old)
+			if !meta.WasDeleted(e.Object) {
+				shown.KeptUntil = lifecycle.Time(keptUntil(&e.Object.Spec.ForProvider, old, e.Now))
+			}
 		} else if i := slices.IndexFunc(before, func(p acmv1alpha1.Predecessor) bool { return p.ARN == relative.Name }); i >= 0 {
 			shown = before[i]
 		} else if !slices.Contains(known, relative.Name) {

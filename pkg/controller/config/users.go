@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 )
 
 // users finds the resources that name a config. Usages would not do: a resource gets
@@ -23,7 +24,7 @@ type users struct {
 	lists      []schema.GroupVersionKind
 }
 
-// regions returns the regions of a config's users, sorted.
+// regions returns the regions in which a config is used, sorted.
 func (u users) regions(ctx context.Context, config v1alpha1.Config) ([]string, error) {
 	ref, regions := xpv2.ProviderConfigReference{Kind: u.configKind, Name: config.GetName()}, sets.New[string]()
 	for _, gvk := range u.lists {
@@ -34,7 +35,7 @@ func (u users) regions(ctx context.Context, config v1alpha1.Config) ([]string, e
 		}
 		for _, item := range list.GetItems() {
 			if mg, ok := item.(v1alpha1.Managed); ok && v1alpha1.Uses(mg, ref) && allows(config, mg.GetNamespace()) {
-				regions.Insert(mg.GetRegion())
+				regions.Insert(awsclient.RegionOf(mg, &ref))
 			}
 		}
 	}

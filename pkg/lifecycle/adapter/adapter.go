@@ -36,6 +36,10 @@ type Steps[T any] struct {
 	// Stored is the object as the API server has it. The functions get a copy.
 	Stored T
 
+	// Finishing has Observe decide when an object that is being deleted may go. Without Delete in its
+	// policies, the runtime would let it go at once.
+	Finishing bool
+
 	// Observe reads and plans.
 	Observe func(ctx context.Context, mg T) (Observation, error)
 

@@ -54,7 +54,7 @@ func (c runtimeClient[T]) Get(ctx context.Context, key client.ObjectKey, obj cli
 		r := runFrom[T](ctx)
 		r.Stored.DeepCopyInto(out)
 		r.object = out
-		out.SetManagementPolicies(runtimePolicies(effectivePolicies(out)))
+		out.SetManagementPolicies(runtimePolicies(effectivePolicies(out), r.Finishing))
 		return nil
 	case *corev1.Secret:
 		secret, err := c.secrets.Get(ctx, key)

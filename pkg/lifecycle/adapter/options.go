@@ -106,14 +106,19 @@ func supportedPolicies() []sets.Set[xpv2.ManagementAction] {
 
 // runtimePolicies returns the policies that the runtime is shown. To the runtime, every write for an
 // existing resource is an update, even one that creates a successor or deletes a predecessor, so
-// Update is added. The provider's own steps see the real policies, and plan only what those allow.
-func runtimePolicies(policies xpv2.ManagementPolicies) xpv2.ManagementPolicies {
-	has := sets.New(policies...)
-	if has.Has(xpv2.ManagementActionObserve) && has.HasAny(xpv2.ManagementActionCreate, xpv2.ManagementActionDelete) &&
-		!has.HasAny(xpv2.ManagementActionUpdate, xpv2.ManagementActionAll) {
+// Update is added. Every write for an object that is being deleted is a delete, so Delete is added for
+// one that is finishing. The provider's own steps see the real policies, and plan only what those allow.
+func runtimePolicies(policies xpv2.ManagementPolicies, finishing bool) xpv2.ManagementPolicies {
+	switch has := sets.New(policies...); {
+	case !has.Has(xpv2.ManagementActionObserve) || has.Has(xpv2.ManagementActionAll):
+		return policies
+	case finishing && !has.Has(xpv2.ManagementActionDelete):
+		return append(policies, xpv2.ManagementActionDelete)
+	case has.HasAny(xpv2.ManagementActionCreate, xpv2.ManagementActionDelete) && !has.Has(xpv2.ManagementActionUpdate):
 		return append(policies, xpv2.ManagementActionUpdate)
+	default:
+		return policies
 	}
-	return policies
 }
 
 // A changeLogger drops the entries of reconciles that sent nothing. The runtime would log a deletion

@@ -42,6 +42,7 @@ func judgeDeletion(o Object, at Location, peers Peers, p Permit, now time.Time) 
 	switch {
 	case p.Delete:
 		p = judgeDisposal(o, at, peers, p, now)
+		p.Finish = p.Release && o.MayUpdate
 	case p.Release:
 		// A resource that was handed over leaves its relatives behind. After a take-over by
 		// another cluster, that cluster needs them.
@@ -52,7 +53,7 @@ func judgeDeletion(o Object, at Location, peers Peers, p Permit, now time.Time) 
 		p.Hold = nil
 	case p.Hold != nil:
 		hold := *p.Hold
-		hold.Message += ". The deletion waits; " + letGo
+		hold.Message += DeletionWaits
 		p.Hold = &hold
 	}
 	return p

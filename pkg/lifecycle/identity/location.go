@@ -33,6 +33,9 @@ type Resource struct {
 	// OwnerAccount is set by a kind whose resources other accounts can see, without their tags.
 	OwnerAccount string
 
+	// ManagedBy names the AWS service that manages the resource, if one does.
+	ManagedBy string
+
 	// Ready is set by a read that failed after AWS had described the resource.
 	Ready xpv2.Condition
 }

@@ -14,6 +14,9 @@ import (
 )
 
 const (
+	// DeletionWaits ends the message of each hold that delays a deletion.
+	DeletionWaits = ". The deletion waits; " + letGo
+
 	letGo          = "to let the object go and leave AWS as it is, set managementPolicies: [Observe]"
 	changesNothing = "this object changes nothing, and deleting it leaves AWS alone"
 )
@@ -31,6 +34,9 @@ type Permit struct {
 
 	// Release lets an object that is being deleted go now.
 	Release bool
+
+	// Finish lets an owner that goes and leaves its resource first end the work that it has begun.
+	Finish bool
 
 	// Hold says why the object may do no more. Waiting means that this will soon change by itself.
 	Hold    *outcome.Hold
@@ -102,7 +108,11 @@ func judgeAbsent(o Object, at Location) Permit {
 func judgeExisting(o Object, at Location, peers Peers) Permit {
 	p := Permit{Record: at.Record, Hold: at.Unmatched}
 	switch {
-	case !at.IsBound() || at.Record.Match == NeverMatched:
+	case at.ManagedBy != "" && at.IsBound() && at.Unmatched == nil:
+		p.Record.Bystander = Bystander{Owner: at.ManagedBy}
+		p.Release, p.Hold = true, outcome.Holdf(v1alpha1.ReasonManagedElsewhere,
+			"%s is managed by %s, which renews and deletes it, so %s. To only observe it, set managementPolicies: [Observe]", at.Name, at.ManagedBy, changesNothing)
+	case !at.IsBound() || at.Record.Match == NeverMatched || at.ManagedBy != "":
 		p.Release = true
 	case at.Record.Match != Matched || at.Unmatched == nil:
 		p = judgeOwner(o, at, peers)

@@ -60,6 +60,10 @@ type Record struct {
 
 	tags.Owned
 
+	// Managed names the fields that the object manages, and those that have left the spec while AWS
+	// keeps their values.
+	Managed []string `json:"managed,omitempty"`
+
 	Bystander Bystander      `json:"bystander,omitzero"`
 	HeirWait  HeirWait       `json:"heirWait,omitzero"`
 	Pins      map[string]Pin `json:"pins,omitempty"`

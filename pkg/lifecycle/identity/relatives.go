@@ -26,6 +26,9 @@ type Relative struct {
 	// Owner is the UID that it was tagged with, which a restored object no longer has.
 	Owner string `json:"owner,omitempty"`
 
+	// ReplacedAt is when a successor took the resource's place. It is zero for a dropped successor.
+	ReplacedAt time.Time `json:"replacedAt,omitzero"`
+
 	// MissingSince is set while AWS does not find the resource, which may be temporary.
 	MissingSince time.Time `json:"missingSince,omitzero"`
 }
@@ -66,7 +69,7 @@ func (r Relatives) WithoutSuccessor() Relatives {
 func (r Record) Promoted(predecessor Resource, now time.Time) Record {
 	successor := r.Successor
 	if predecessor.Presence == Live {
-		r.Retired = append(slices.Clone(r.Retired), Relative{Name: r.Name, Owner: predecessor.OwnerTag()})
+		r.Retired = append(slices.Clone(r.Retired), Relative{Name: r.Name, Owner: predecessor.OwnerTag(), ReplacedAt: now})
 	}
 	r = r.Created(successor.Name, now)
 	r.Successor, r.Owned = nil, tags.Owned{Keys: successor.TagKeys}

@@ -106,7 +106,7 @@ func TestPromoted(t *testing.T) {
 	}
 	want := Record{
 		UID: us, Name: "new", Replaced: []string{"old"}, Left: []string{"other"}, CreatedAt: now, Match: Matched, RestoredFrom: []string{"before"}, Owned: tags.Owned{Keys: []string{"team"}},
-		Relatives: Relatives{Successors: 2, Retired: []Relative{{Name: "older", Owner: "a"}, {Name: "old", Owner: us}}},
+		Relatives: Relatives{Successors: 2, Retired: []Relative{{Name: "older", Owner: "a"}, {Name: "old", Owner: us, ReplacedAt: now}}},
 	}
 	if diff := cmp.Diff(want, before.Promoted(taggedBy(us), now)); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
