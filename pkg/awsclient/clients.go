@@ -83,7 +83,7 @@ func (c *caller) ec2() *EC2 {
 func (c *caller) route53() *route53.Client {
 	base, v := c.endpoint()
 	return route53.New(route53.Options{
-		Region: route53Region(c.region), BaseEndpoint: base, Credentials: c,
+		Region: HomeRegion(c.region), BaseEndpoint: base, Credentials: c,
 		EndpointOptions: route53.EndpointResolverOptions{UseFIPSEndpoint: v.fips, UseDualStackEndpoint: v.dualStack},
 		HTTPClient:      c.factory.http, Retryer: newRetryer(), APIOptions: c.apiOptions(serviceRoute53),
 	})

@@ -28,8 +28,9 @@ func partitionOf(region string) string {
 	return "aws"
 }
 
-// route53Region returns the region that Route 53 is served from, in the partition of another.
-func route53Region(region string) string {
+// HomeRegion returns the main region in the partition of another. Route 53 is served from there, and no
+// account has to opt in to it.
+func HomeRegion(region string) string {
 	return map[string]string{
 		"aws":        "us-east-1",
 		"aws-cn":     "cn-northwest-1",
@@ -47,7 +48,7 @@ func route53Region(region string) string {
 // has not opted in too.
 func RegionOf(mg v1alpha1.Managed, ref *xpv2.ProviderConfigReference) string {
 	if _, forDNS := mg.(v1alpha1.DNSConfigUser); forDNS && !ptr.Equal(ref, mg.GetProviderConfigReference()) {
-		return route53Region(mg.GetRegion())
+		return HomeRegion(mg.GetRegion())
 	}
 	return mg.GetRegion()
 }

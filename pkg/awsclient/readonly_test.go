@@ -26,7 +26,7 @@ func readOnlySession(t *testing.T, others *atomic.Int32) *Session {
 	})
 	w := newWorld(server.URL)
 	w.secrets, w.cluster.Spec.Endpoint = nil, &v1alpha1.Endpoint{URL: unreachable(t)}
-	f, err := NewReadOnlyFactory(w.options(), aws.Config{Credentials: credentials.NewStaticCredentialsProvider("AKIACALLER", "secret", "")})
+	f, err := NewReadOnlyFactory(w.options(), aws.Config{Credentials: credentials.NewStaticCredentialsProvider("AKIACALLER", "secret", "")}, "")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/tags"
 )
 
 // A Decision is what a reconcile is to send to AWS, to remember, and to tell the user.
@@ -52,6 +53,10 @@ type Decision[M any] struct {
 
 	// NeedsLiveRead is as in a Plan.
 	NeedsLiveRead bool
+
+	// claims means that the only write takes the resource over. unique is that of the Creation.
+	claims bool
+	unique string
 
 	// liveRelatives are the successor and the predecessors that this reconcile has read from AWS.
 	liveRelatives []string
@@ -145,8 +150,13 @@ func (e evaluation[T, M]) begin(o identity.Object, at identity.Location, permit 
 	d.Unpublished = at.Presence == identity.Live && (!at.IsBound() || permit.Record.Match == identity.NeverMatched || o.MayUpdate && !permit.Update)
 	// Until now another owner has served the requests in the spec, such as those for a renewal.
 	// Restored memory is that owner's own record of them.
-	if at.NewlyBound || d.Adopted && !at.Record.IsRestored() {
+	switch {
+	case permit.Donor != nil:
+		d.Memory = e.kind.inherit(d.Memory, permit.Donor)
+	case at.NewlyBound:
 		d.Memory.Kind = *new(M)
+	case d.Adopted && !at.Record.IsRestored():
+		d.Memory.Kind = e.kind.heritageOf(d.Memory.Kind)
 	}
 	if o.ExternalName == "" && !permit.Record.KeepsName() {
 		d.Location.ExternalName = ""
@@ -196,6 +206,9 @@ func (e evaluation[T, M]) locate(ctx context.Context, o identity.Object, m ident
 		},
 		Read: func(ctx context.Context, name identity.Name) (identity.Resource, error) {
 			resource, err := e.external.Read(ctx, name, m.Kind)
+			if e.ownerTag != nil {
+				resource.Tags = tags.Merge(resource.Tags, map[string]string{v1alpha1.TagKeyUID: *e.ownerTag})
+			}
 			if resource.ARN = e.kind.ObservedARN(e.Object); resource.ARN != storedARN {
 				// Status shows the resource from here on, even if a later step fails.
 				e.Object.GetManagedStatus().Ownership = v1alpha1.OwnershipNone

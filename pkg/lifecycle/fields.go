@@ -19,6 +19,9 @@ type Field struct {
 
 	InSpec bool
 
+	// Unapplied means that nothing has been done for the field yet, as for a table that does not exist.
+	Unapplied bool
+
 	// AtDefault means that AWS is known to have what it would have without the field.
 	AtDefault bool
 
@@ -32,11 +35,13 @@ type Field struct {
 func trackFields(v *outcome.Verdict, fields []Field, remembered []string, unsettled, requested bool) (names []string) {
 	for _, f := range fields {
 		switch {
+		case f.Unapplied && !slices.Contains(remembered, f.Name):
+			continue
 		case f.InSpec:
 		case requested || !slices.Contains(remembered, f.Name) || f.AtDefault && !unsettled:
 			continue
 		case !f.AtDefault:
-			v.Warn(v1alpha1.ReasonNoLongerManaged, "%s was removed, which resets nothing: its last value stays in effect. To reset it, %s. To keep it and end this warning, %s",
+			v.Warn(v1alpha1.ReasonNoLongerManaged, "%s was removed, which resets nothing: its last value stays in effect. To reset it, %s. To end this warning, whether or not you reset it, %s",
 				explain.Field(cmp.Or(f.Spellings, f.Name)), f.Reset, explain.RequestReconcile)
 		}
 		names = append(names, f.Name)

@@ -13,6 +13,7 @@ func TestTrackFields(t *testing.T) {
 		wantRemembered, wantWarning bool
 	}{
 		"InSpec":              {field: Field{InSpec: true}, wantRemembered: true},
+		"NeverApplied":        {field: Field{InSpec: true, Unapplied: true}},
 		"NeverInSpec":         {},
 		"Removed":             {known: true, wantRemembered: true, wantWarning: true},
 		"Back":                {field: Field{InSpec: true}, known: true, wantRemembered: true},

@@ -2,10 +2,13 @@ package lifecycle
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
@@ -22,6 +25,14 @@ type Forecast struct {
 	Writes []PlannedWrite
 	// Later describes further writes, which depend on AWS's answers.
 	Later []string
+	// LaterLosses is Later for writes that are destructive.
+	LaterLosses []string
+
+	// Claims is set if the object would create or adopt a resource that another could name too. It is
+	// the same for all objects that would.
+	Claims string
+	// Donor is the object whose resource this one would take over in a rename.
+	Donor types.NamespacedName
 
 	// A hold with Failure set stands for a part of the object that could not be planned.
 	Holds    []outcome.Hold
@@ -33,8 +44,8 @@ type Forecast struct {
 
 // A PlannedWrite describes an Action, without the means to send it.
 type PlannedWrite struct {
-	Operation, Summary string
-	Adds, Deletes      bool
+	Operation, Summary         string
+	Adds, Deletes, Destructive bool
 
 	// Refused means that AWS has refused the same request before.
 	Refused bool
@@ -47,7 +58,7 @@ func (d Decision[M]) addTo(f Forecast, mg v1alpha1.Managed) Forecast {
 	for _, w := range d.Writes {
 		last := retry.History(mg.GetManagedStatus().Writes).Last(w.key())
 		refused := last != nil && last.Request == w.Request && last.Result == v1alpha1.WriteRefused
-		f.Writes = appendNew(f.Writes, PlannedWrite{Operation: w.Operation, Summary: w.Summary, Adds: w.Adds, Deletes: w.Deletes, Refused: refused})
+		f.Writes = appendNew(f.Writes, PlannedWrite{Operation: w.Operation, Summary: w.Summary, Adds: w.Adds, Deletes: w.Deletes, Destructive: w.Destructive, Refused: refused})
 	}
 
 	unread := slices.DeleteFunc(slices.Clone(d.waived), func(h outcome.Hold) bool { return !h.Failure })
@@ -57,7 +68,15 @@ func (d Decision[M]) addTo(f Forecast, mg v1alpha1.Managed) Forecast {
 	})
 
 	mayUpdate := adapter.Policies(mg).ShouldUpdate()
-	f.Later = d.later(meta.WasDeleted(mg), mayUpdate)
+	if f.Later, f.LaterLosses = d.later(meta.WasDeleted(mg), mayUpdate), nil; mayUpdate {
+		f.LaterLosses = d.LaterLosses
+	}
+	if d.Donor != nil {
+		f.Donor = d.Donor.NamespacedName
+	}
+	if name := cmp.Or(d.unique, d.Location.ARN); name != "" && (d.Creates || d.Adopted && mayUpdate) {
+		f.Claims = path.Join(d.Location.Account, mg.GetRegion(), name)
+	}
 	switch {
 	case d.Release && len(d.Writes) > 0:
 		f.Notes = appendNew(f.Notes, "the object goes and leaves its resource, as its policies do not allow Delete")
@@ -65,7 +84,7 @@ func (d Decision[M]) addTo(f Forecast, mg v1alpha1.Managed) Forecast {
 		f.Notes = appendNew(f.Notes, "the object goes, and AWS stays as it is")
 	case d.Promoted:
 		f.Notes = appendNew(f.Notes, d.Memory.Name+" takes the place of "+d.Location.Name)
-	case d.Adopted && len(d.Holds) == 0:
+	case d.Adopted && len(d.Holds) == 0 && f.Donor.Name == "":
 		f.Notes = appendNew(f.Notes, "it adopts "+d.Location.Name+", which exists")
 	}
 	if !mayUpdate && len(d.Pending) > 0 && len(d.Writes)+len(d.Holds) == 0 {
@@ -88,7 +107,7 @@ func (d Decision[M]) later(deleting, mayUpdate bool) []string {
 		return []string{"AWS is at work, and the deletion follows or ends once that is done"}
 	case !mayUpdate:
 		return nil
-	case len(d.Later) > 0:
+	case len(d.Later)+len(d.LaterLosses) > 0:
 		return d.Later
 	case d.Location.Awaited:
 		return []string{"the resource has been created, and what follows depends on how AWS shows it"}

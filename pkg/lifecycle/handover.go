@@ -15,6 +15,7 @@ import (
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/adapter"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/schedule"
 )
 
@@ -33,6 +34,21 @@ func (r *reconciler[T, M]) handOver(ctx context.Context, mg T, d Decision[M]) er
 		return nil
 	}
 	return r.passSecrets(ctx, d.Donor.UID, mg)
+}
+
+// inherit returns an heir's memory with what the old owner knew of the fields and tags that it managed, so
+// that an edit which comes with a rename is applied like any other.
+func (k Kind[T, M]) inherit(m identity.Memory[M], donor *identity.Peer) identity.Memory[M] {
+	old, _ := identity.Load[M](donor.Departing) // Memory that cannot be read is blank.
+	m.Managed, m.Owned, m.Kind = old.Managed, old.Owned, k.heritageOf(old.Kind)
+	return m
+}
+
+func (k Kind[T, M]) heritageOf(m M) (heritage M) {
+	if k.Heritage != nil {
+		return k.Heritage(m)
+	}
+	return heritage
 }
 
 // passSecrets makes an heir the controller of those of its Secrets that the old owner controls.

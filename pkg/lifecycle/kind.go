@@ -69,6 +69,9 @@ type Kind[T Object[T], M any] struct {
 	// must not be left half done.
 	Unfinished func(M) bool
 
+	// Heritage, if set, returns the part of memory that still holds when the resource gets another owner.
+	Heritage func(M) M
+
 	// Events, if set, returns the events for what has changed in the kind's own part of status.
 	Events func(before, after T) []event.Event
 
@@ -113,6 +116,9 @@ type Input[T Object[T]] struct {
 
 	// cluster is set by Evaluate.
 	cluster Cluster
+	// ownerTag, if set, takes the place of the owner's tag that AWS shows. With it a preview looks beyond a
+	// change of owner.
+	ownerTag *string
 	// polledWith is nil in a preview, which shares no read.
 	polledWith func(ctx context.Context, of T) []T
 }
@@ -216,9 +222,17 @@ type Action[M any] struct {
 	// same digest is sent ever more slowly, so that no fault can become a loop.
 	Request string
 
-	// Summary says what changes and why, for the event and the log. It holds no
-	// configuration values.
+	// Summary says what the write does, as in "removes subnet-1", for the event, the log and
+	// `provider plan`. It holds no configuration values.
 	Summary string
+
+	// Destructive means that it deletes a resource, or takes away a name, a zone, a route, a role, or
+	// configuration keys that the spec never had.
+	Destructive bool
+
+	// Check, if set, reads whether AWS would refuse the write, and returns the hold that would follow.
+	// Only a preview calls it, since the controller learns the same from the write itself.
+	Check func(context.Context) error
 
 	// Adds means that it only creates something, which Create allows as well as Update.
 	Adds bool
@@ -243,8 +257,13 @@ func (a Action[M]) key() string { return path.Join(a.Operation, a.Purpose) }
 
 // A Creation is the write that creates a resource.
 type Creation struct {
-	// Operation, Request and Summary are as in an Action.
+	// These are as in an Action.
 	Operation, Request, Summary string
+	Destructive                 bool
+	Check                       func(context.Context) error
+
+	// Unique names the resource, if an account can have only one like it in a region.
+	Unique string
 
 	// Target tells Find where to look if the answer is lost.
 	Target string

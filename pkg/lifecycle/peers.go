@@ -54,6 +54,9 @@ func (k Kind[T, M]) peerOf(mg T) identity.Peer {
 	if k.ObservedRelatives != nil {
 		p.Relatives = k.ObservedRelatives(mg)
 	}
+	if p.Deleting {
+		p.Departing, p.Finishing = mg, k.mustFinish(mg)
+	}
 	if k.Outline != nil {
 		p.Group, p.Outline = k.Outline(mg)
 	}

@@ -96,13 +96,12 @@ func (e evaluation[T, M]) planChange(ctx context.Context, d Decision[M], permit 
 	}
 	d.NeedsLiveRead = plan.NeedsLiveRead
 	d = e.planReplacement(d, permit, plan.Replacement)
-	if permit.Claim {
+	if d.claims = permit.Claim; d.claims {
 		d.Writes = append(d.Writes, e.claim(d.Location))
-		d.Then("any other change follows once AWS shows the tag")
 	}
 	if !permit.Update {
-		// The plan's holds are about writes that the object may not make anyway.
-		d.Holds = nil
+		// These are about writes that the object may not make anyway.
+		d.Holds, d.Later, d.LaterLosses = nil, nil, nil
 	}
 	if d.Memory.Match == identity.NeverMatched && e.policy.ShouldUpdate() {
 		// A Composition must not go on with what may be the wrong resource.
@@ -158,7 +157,7 @@ func (e evaluation[T, M]) planCreation(ctx context.Context, d Decision[M], permi
 	if creation != nil {
 		d.Memory.Owned = tags.Owned{Keys: slices.Sorted(maps.Keys(e.userTags()))}
 		d.Memory.Managed = trackFields(&d.Verdict, plan.Fields, nil, false, false)
-		d.Writes, d.Creates = append(d.Writes, e.creationWrite(plan, d.Memory.Record, d.Location.Account)), true
+		d.Writes, d.Creates, d.unique = append(d.Writes, e.creationWrite(plan, d.Memory.Record, d.Location.Account)), true, creation.Unique
 	}
 	return d, nil
 }

@@ -4,14 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	kerrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -39,6 +35,9 @@ type PreviewOptions struct {
 	Secrets    *secrets.Reader
 	References *reference.Resolver
 	Sessions   *awsclient.ReadOnlyFactory
+
+	// Planned are the objects of all kinds as they will be. Each is a peer in place of its live self.
+	Planned []v1alpha1.Managed
 }
 
 // A Previewer forecasts what the controller would do about an object of its kind, by running the
@@ -47,7 +46,7 @@ type Previewer func(context.Context, v1alpha1.Managed) (Forecast, error)
 
 // NewPreviewer returns a kind's Previewer.
 func NewPreviewer[T Object[T], M any](o PreviewOptions, kind Kind[T, M]) Previewer {
-	cluster := &listedCluster[T, M]{Resolver: o.References, kind: kind, kube: o.Kube, lists: map[string]peerList{}}
+	cluster := &listedCluster[T, M]{Resolver: o.References, kind: kind, kube: o.Kube, planned: o.Planned, lists: map[string]peerList{}}
 
 	return func(ctx context.Context, mg v1alpha1.Managed) (Forecast, error) {
 		if metadata, changed := identity.Restored(mg); changed {
@@ -69,10 +68,16 @@ func NewPreviewer[T Object[T], M any](o PreviewOptions, kind Kind[T, M]) Preview
 		}
 		// A hold that the object itself causes is a result. Any other error may be caused by the
 		// caller's credentials, and is returned as an error.
-		if hold, ok := errors.AsType[*outcome.Hold](err); ok && !hold.Failure && hold.Reason != v1alpha1.ReasonAccountMismatch {
+		switch hold, ok := errors.AsType[*outcome.Hold](err); {
+		case ok && hold.Reason == v1alpha1.ReasonAccountMismatch && !in.AWS.Confirmed:
+			return f, awsclient.UnreachableError{Err: err}
+		case ok && !hold.Failure:
 			return Forecast{ExternalName: meta.GetExternalName(mg), Holds: []outcome.Hold{*hold}}, nil
+		case errors.As(err, new(awsclient.UnreachableError)):
+			return f, err
+		default:
+			return f, awsclient.Clean(err)
 		}
-		return f, awsclient.Clean(err)
 	}
 }
 
@@ -99,7 +104,7 @@ func runtimeForecast(mg v1alpha1.Managed) (f Forecast, ended bool) {
 }
 
 // connectCaller is connect with the caller's credentials. They serve for a second config
-// only if that is known to be for the same account.
+// only if its account is known.
 func (k Kind[T, M]) connectCaller(ctx context.Context, sessions *awsclient.ReadOnlyFactory, in Input[T]) (_ Input[T], err error) {
 	if in.AWS, err = sessions.SessionOf(ctx, in.Object, in.Object.GetProviderConfigReference()); errors.As(err, new(awsclient.UnusableError)) {
 		return in, configHold(err)
@@ -122,8 +127,8 @@ func (k Kind[T, M]) connectCaller(ctx context.Context, sessions *awsclient.ReadO
 	return in, nil
 }
 
-// forecast evaluates an object repeatedly, for as long as time alone changes the decision. Each
-// evaluation gets the memory that the one before would have saved.
+// forecast evaluates an object repeatedly, for as long as time or a change of owner changes the decision.
+// Each evaluation gets the memory that the one before would have saved.
 func forecast[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster Cluster, in Input[T]) (Forecast, error) {
 	f, horizon := Forecast{ExternalName: meta.GetExternalName(in.Object)}, in.Now.Add(lookahead)
 	for range maxPreviewReconciles {
@@ -132,8 +137,12 @@ func forecast[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 			return f, err
 		}
 		f = d.addTo(f, in.Object)
-		if in.Now = in.Now.Add(d.Recheck); d.Recheck == 0 && !d.NeedsLiveRead || in.Now.After(horizon) {
-			return f, nil
+		if tag, changes := nextOwnerTag(ctx, cluster, in, d); changes {
+			in.ownerTag = &tag
+		} else if in.Now = in.Now.Add(d.Recheck); d.Recheck == 0 && !d.NeedsLiveRead || in.Now.After(horizon) {
+			refusals, err := checkWrites(ctx, d.Writes)
+			f.Holds = append(f.Holds, refusals...)
+			return f, err
 		}
 		if d.Location.ExternalName != "" {
 			meta.SetExternalName(in.Object, d.Location.ExternalName)
@@ -146,48 +155,31 @@ func forecast[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 	return f, nil
 }
 
-// A listedCluster is the Cluster of a command, which has no watches. It lists the kind once, when a
-// peer is first asked for.
-type listedCluster[T Object[T], M any] struct {
-	*reference.Resolver
-
-	kind Kind[T, M]
-	kube client.Client
-
-	mu sync.Mutex
-	// lists are by namespace, where "" stands for all.
-	lists map[string]peerList
-}
-
-type peerList struct {
-	byKey map[identity.Key][]identity.Peer
-	err   error
-}
-
-// Peers falls back on the object's own namespace for a caller who may list no other. Owners in
-// other namespaces then appear as those of another cluster, or not at all if they have set no tag.
-func (c *listedCluster[T, M]) Peers(ctx context.Context, from metav1.Object, key identity.Key) ([]identity.Peer, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	list := c.list(ctx, metav1.NamespaceAll)
-	if kerrors.IsForbidden(list.err) {
-		list = c.list(ctx, from.GetNamespace())
+// nextOwnerTag returns the owner's tag that the resource is about to have, if that is to change: the object
+// takes the resource over, or its owner goes and removes the tag.
+func nextOwnerTag[T Object[T], M any](ctx context.Context, cluster Cluster, in Input[T], d Decision[M]) (tag string, changes bool) {
+	if d.claims {
+		return string(in.Object.GetUID()), true
 	}
-	return list.byKey[key], list.err
+	if !d.Memory.Bystander.Here || d.Location.OwnerTag() == "" {
+		return "", false
+	}
+	owners, _ := cluster.Peers(ctx, in.Object, identity.WithUID(d.Location.OwnerTag())) // The evaluation has just listed them.
+	return "", len(owners) > 0 && owners[0].Deleting && owners[0].MayUpdate && !owners[0].MayDelete
 }
 
-func (c *listedCluster[T, M]) list(ctx context.Context, namespace string) peerList {
-	if list, ok := c.lists[namespace]; ok {
-		return list
-	}
-	gvk := c.kind.GroupVersionKind
-	objects := resource.MustCreateObject(gvk.GroupVersion().WithKind(gvk.Kind+"List"), c.kube.Scheme()).(resource.ManagedList) //nolint:forcetypeassert // As in Setup.
-	list := peerList{byKey: map[identity.Key][]identity.Peer{}, err: c.kube.List(ctx, objects, client.InNamespace(namespace))}
-	for _, peer := range c.kind.peersIn(objects) {
-		for _, key := range peer.Keys() {
-			list.byKey[identity.Key(key)] = append(list.byKey[identity.Key(key)], peer)
+// checkWrites returns the holds that writes would run into, as far as reads can tell.
+func checkWrites[M any](ctx context.Context, writes []write[M]) (holds []outcome.Hold, _ error) {
+	for _, w := range writes {
+		if w.Check == nil {
+			continue
+		}
+		err := w.Check(ctx)
+		if hold := HoldFor(err); hold != nil {
+			holds = append(holds, *hold)
+		} else if err != nil {
+			return nil, err
 		}
 	}
-	c.lists[namespace] = list
-	return list
+	return holds, nil
 }

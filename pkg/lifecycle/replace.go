@@ -31,7 +31,8 @@ type Replacer[M any] interface {
 	KeepRelatives(names []string)
 
 	// PlanRetirement decides how to delete the retired resources of an object that is being deleted.
-	PlanRetirement(m identity.Memory[M]) Plan[M]
+	// handedOver means that the resource itself lives on under another object.
+	PlanRetirement(m identity.Memory[M], handedOver bool) Plan[M]
 }
 
 // A Replacement is a plan's next step in replacing its resource.
@@ -76,8 +77,12 @@ func (e evaluation[T, M]) planReplacement(d Decision[M], permit identity.Permit,
 	}
 	// A predecessor is deleted only once the saved status shows its successor. Until then, consumers
 	// may still be given the predecessor's name.
-	if e.policy.ShouldDelete() && e.storedID == d.Memory.Name {
+	switch {
+	case !e.policy.ShouldDelete():
+	case e.storedID == d.Memory.Name:
 		d.Writes = append(d.Writes, kindWrites(step.Retire)...)
+	case len(step.Retire) > 0:
+		d.RecheckIn(nextStep)
 	}
 
 	successor := d.Memory.Successor
@@ -115,7 +120,7 @@ func (e evaluation[T, M]) successorWrite(c *Creation, d Decision[M]) write[M] {
 	maps.DeleteFunc(inherited, func(key, _ string) bool { return slices.Contains(before.Keys, key) || strings.HasPrefix(key, "aws:") })
 	token := digest.Of(before.UID, before.Name, c.Request, before.Successors)
 	return write[M]{
-		Operation: c.Operation, Purpose: successorPurpose, Request: token, Summary: c.Summary, Adds: true,
+		Operation: c.Operation, Purpose: successorPurpose, Request: token, Summary: c.Summary, Destructive: c.Destructive, Check: c.Check, Adds: true,
 		RecordIntent: func(m *identity.Memory[M]) {
 			m.Successor = &identity.Successor{
 				Relative:      identity.Relative{Owner: string(before.UID)},
@@ -148,7 +153,8 @@ func (e evaluation[T, M]) planRetirement(d Decision[M], permit identity.Permit) 
 	if successor := d.Memory.Successor; successor != nil && slices.Contains(d.liveRelatives, successor.Name) {
 		d.Memory.Relatives = d.Memory.WithoutSuccessor()
 	}
-	plan := replacer.PlanRetirement(d.Memory)
+	plan := replacer.PlanRetirement(d.Memory, permit.Release && d.Location.Presence == identity.Live)
+	d.RecheckIn(plan.Recheck)
 	d.Holds, d.Writes = append(d.Holds, plan.Holds...), append(d.Writes, kindWrites(plan.Actions)...)
 	d.Release, d.Busy = false, d.Memory.Successor != nil || len(d.Holds) == 0
 	return d

@@ -80,7 +80,7 @@ func (e evaluation[T, M]) removeTags(keys []string) write[M] {
 	return write[M]{
 		Operation: e.kind.RemoveTagsOperation,
 		Request:   digest.Of(keys),
-		Summary:   "remove the tags that are no longer in the spec: " + strings.Join(keys, ", "),
+		Summary:   "removes the tags that are no longer in the spec: " + strings.Join(keys, ", "),
 		Send:      func(ctx context.Context, _ *identity.Memory[M]) error { return e.external.RemoveTags(ctx, keys) },
 	}
 }
@@ -89,7 +89,7 @@ func (e evaluation[T, M]) setTags(set map[string]string) write[M] {
 	return write[M]{
 		Operation: e.kind.SetTagsOperation,
 		Request:   digest.Of(set),
-		Summary:   "set the tags that are missing or differ: " + strings.Join(slices.Sorted(maps.Keys(set)), ", "),
+		Summary:   "sets the tags that are missing or differ: " + strings.Join(slices.Sorted(maps.Keys(set)), ", "),
 		Send:      func(ctx context.Context, _ *identity.Memory[M]) error { return e.external.SetTags(ctx, set) },
 	}
 }
@@ -106,12 +106,12 @@ func (e evaluation[T, M]) setOwnTag(along map[string]string) write[M] {
 func (e evaluation[T, M]) claim(at identity.Location) write[M] {
 	w := e.setOwnTag(nil)
 	w.Request = digest.Of(w.Request, at.OwnerTag())
-	w.Summary = fmt.Sprintf("take %s over from the object with UID %.64s, by setting the tag %s", at.Name, at.OwnerTag(), v1alpha1.TagKeyUID)
+	w.Summary = fmt.Sprintf("takes %s over from the object with UID %.64s, by setting the tag %s", at.Name, at.OwnerTag(), v1alpha1.TagKeyUID)
 	return w
 }
 
 func (e evaluation[T, M]) removeOwnTag() write[M] {
 	w := e.removeTags([]string{v1alpha1.TagKeyUID})
-	w.Summary = "remove the tag " + v1alpha1.TagKeyUID + ", as the object was deleted and leaves its resource"
+	w.Summary = "removes the tag " + v1alpha1.TagKeyUID + ", and leaves the resource"
 	return w
 }

@@ -18,7 +18,8 @@ func kindWrites[M any](actions []Action[M]) []write[M] {
 	for _, a := range actions {
 		w := write[M]{
 			Operation: a.Operation, Purpose: a.Purpose, Request: a.Request, Summary: a.Summary, Adds: a.Adds, Deletes: a.Deletes, Local: a.Local,
-			Send: func(ctx context.Context, m *identity.Memory[M]) error { return a.Send(ctx, &m.Kind) },
+			Destructive: a.Destructive,
+			Send:        func(ctx context.Context, m *identity.Memory[M]) error { return a.Send(ctx, &m.Kind) },
 		}
 		if a.RecordIntent != nil {
 			w.RecordIntent = func(m *identity.Memory[M]) { a.RecordIntent(&m.Kind) }
@@ -33,7 +34,7 @@ func kindWrites[M any](actions []Action[M]) []write[M] {
 func (e evaluation[T, M]) creationWrite(plan Plan[M], before identity.Record, account string) write[M] {
 	c := plan.Creation
 	return write[M]{
-		Operation: c.Operation, Request: c.Request, Summary: c.Summary, Adds: true,
+		Operation: c.Operation, Request: c.Request, Summary: c.Summary, Check: c.Check, Adds: true,
 		RecordIntent: func(m *identity.Memory[M]) {
 			m.PendingCreate = &identity.PendingCreate{At: e.Now, Request: c.Request, Target: c.Target}
 			m.Credentials = e.AWS.ID

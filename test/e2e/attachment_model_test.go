@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/plan"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/fixtures"
@@ -67,7 +69,7 @@ func TestRouteModel(t *testing.T) {
 				g.orphan()
 			}
 			g.AWS.ClearFaults()
-			g.pass(15 * time.Minute)
+			g.finishAsPlanned()
 			expectEqual(t, "the association at the end", "associated", g.tables().AssociationState)
 			expectEqual(t, "the object's existence", seed%2 != 0, g.mg.Exists())
 		})
@@ -252,4 +254,24 @@ func (g *routeGame) orphan() {
 	g.pass(pickOne(g.random, 10*time.Second, 25*time.Second, 40*time.Second))
 	g.t.Log("delete the object")
 	g.mg.Delete()
+}
+
+// finishAsPlanned holds provider plan to whatever state the game has reached.
+func (g *routeGame) finishAsPlanned() {
+	g.t.Helper()
+	g.mu.Lock()
+	g.killAt = ""
+	g.mu.Unlock()
+	if !g.mg.Exists() {
+		return
+	}
+	p := newPlanner(g.t, g.World, "reader")
+	p.role = "arn:aws:iam::{account}:role/plan"
+	// No manager runs, so nothing else gives the configs their accounts.
+	for account, config := range map[string]*v1alpha1.ClusterProviderConfig{awssim.Account: g.Config.Get(), fixtures.NetworkAccount: g.config.Get()} {
+		must(g.t, g.AWS.AddRole(awssim.Role{ARN: "arn:aws:iam::" + account + ":role/plan"}))
+		config.Identity.Account = account
+		must(g.t, g.Client.Status().Update(g.t.Context(), config))
+	}
+	expectPlanToHold(g.t, g.World, p.one("", plan.Request{}), func() { g.pass(15 * time.Minute) })
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -187,6 +188,20 @@ func TestInterruptedMoveEndsInATable(t *testing.T) {
 		"Orphaned": {func(s *spokeStory) { deleteWith(s, "deletionPolicy: Orphan") }, staging},
 		"Observed": {func(s *spokeStory) { deleteWith(s, "managementPolicies: [Observe]"); s.mg.WaitGone() }, ""},
 		"Mistyped": {func(s *spokeStory) { s.edit("associationRouteTableId: tgw-rtb-0eeeeeeeeeeeeeee1") }, staging},
+		"Renamed": {func(s *spokeStory) {
+			old := s.mg
+			s.apply("metadata: {name: renamed}", forProvider("transitGatewayId: "+fixtures.SharedGateway))
+			old.Delete()
+		}, staging},
+		"RevertedAndOrphaned": {func(s *spokeStory) {
+			s.edit("associationRouteTableId: " + production)
+			s.Run(time.Second)
+			deleteWith(s, "deletionPolicy: Orphan")
+		}, production},
+		"OwnerMistyped": {func(s *spokeStory) { s.edit("gatewayOwner: {providerConfigRef: {name: netwrok}}") }, staging},
+		"BothRefused": {func(s *spokeStory) {
+			s.fail(associate, awssim.Refuse(http.StatusBadRequest, "InvalidParameterValue", "no"), 3)
+		}, production},
 		"Refused": {func(s *spokeStory) {
 			s.fail(associate, awssim.Refuse(http.StatusBadRequest, "InvalidParameterValue", "no"), 1)
 		}, production},
@@ -208,7 +223,7 @@ func TestInterruptedMoveEndsInATable(t *testing.T) {
 			s.Run(20 * time.Minute)
 			inAWS, _ := s.aws.Attachment(id)
 			expectEqual(t, "the table", tc.table, inAWS.RouteTable)
-			expectEqual(t, "the object's existence", name != "Orphaned" && name != "Observed", s.mg.Exists())
+			expectEqual(t, "the object's existence", !strings.HasSuffix(name, "Orphaned") && name != "Observed", s.mg.Exists())
 			expectEqual(t, "outages", 1, s.AWS.Count(awssim.Filter{Operation: disassociate, Applied: true}))
 		})
 	}

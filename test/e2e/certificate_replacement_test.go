@@ -116,6 +116,18 @@ func TestPredecessorIsKeptForItsGracePeriod(t *testing.T) {
 	c.settle(deleteCertificate)
 	c.expectCertificates(c.arn())
 
+	// A rename does not cut the grace period short.
+	c.edit("domainName: blog.example.org")
+	c.settle(requestCertificate)
+	renamed := c.mg
+	c.apply(public, forProvider("replacementPolicy: CreateBeforeDelete, domainName: blog.example.org"), "metadata: {name: renamed}", externalNamePatch(c.arn()))
+	renamed.Delete()
+	c.Step(time.Hour)
+	c.settle("AddTagsToCertificate")
+	c.Step(day)
+	renamed.WaitGone()
+	c.ExpectAWSWrites(deleteCertificate)
+
 	// Deleting the object does not wait.
 	c.edit("domainName: shop.example.org")
 	c.settle(requestCertificate)

@@ -6,30 +6,61 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/plan"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/fixtures"
 )
 
-// command runs the binary. Its only credentials are those of the profile ci.
-func (p planner) command(input string, args ...string) (stdout, stderr string, code int) {
+// environment has the planner's cluster, and its credentials in the profile ci. The profile mfa uses
+// those to assume a role.
+func (p planner) environment() []string {
 	p.t.Helper()
 	home := p.t.TempDir()
-	kubeconfig, keys := filepath.Join(home, "kubeconfig"), filepath.Join(home, "credentials")
+	kubeconfig, config := filepath.Join(home, "kubeconfig"), filepath.Join(home, "config")
 	must(p.t, controlplane.WriteKubeconfig(kubeconfig, p.cluster, p.w.Namespace))
-	must(p.t, os.WriteFile(keys, []byte("[ci]\naws_access_key_id="+p.key.AccessKeyID+"\naws_secret_access_key="+p.key.SecretAccessKey+"\n"), 0o600))
+	must(p.t, os.WriteFile(config, []byte("[profile ci]\naws_access_key_id="+p.key.AccessKeyID+"\naws_secret_access_key="+p.key.SecretAccessKey+
+		"\n[profile mfa]\nsource_profile=ci\nrole_arn="+govCloudRole+"\nmfa_serial=device\n"), 0o600))
+	return []string{"HOME=" + home, "KUBECONFIG=" + kubeconfig, "AWS_CONFIG_FILE=" + config, "AWS_PROFILE=ci", "AWS_ENDPOINT_URL=" + p.w.AWS.URL(), "AWS_EC2_METADATA_DISABLED=true"}
+}
 
+const govCloudRole = "arn:aws-us-gov:iam::" + awssim.Account + ":role/person"
+
+// command runs provider plan.
+func (p planner) command(input string, args ...string) (stdout, stderr string, code int) {
+	p.t.Helper()
+	cmd := exec.CommandContext(p.t.Context(), harness.BinaryPath(p.t), append([]string{"plan"}, args...)...)
+	cmd.Env, cmd.Stdin = p.environment(), strings.NewReader(input)
+	return outputOf(p.t, cmd)
+}
+
+// outputOf runs a command without a terminal.
+func outputOf(t *testing.T, cmd *exec.Cmd) (stdout, stderr string, code int) {
+	t.Helper()
 	var out, errs strings.Builder
-	cmd := exec.CommandContext(p.t.Context(), harness.BinaryPath(p.t), append([]string{"plan", "--profile=ci"}, args...)...)
-	cmd.Env = []string{"HOME=" + home, "KUBECONFIG=" + kubeconfig, "AWS_SHARED_CREDENTIALS_FILE=" + keys, "AWS_ENDPOINT_URL=" + p.w.AWS.URL(), "AWS_EC2_METADATA_DISABLED=true"}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &errs
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = &out, &errs, &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Run(); cmd.ProcessState == nil {
-		p.t.Fatal(err)
+		t.Fatal(err)
 	}
 	return out.String(), errs.String(), cmd.ProcessState.ExitCode()
+}
+
+func TestPlanWithAnMFAProfileThatHasNoRegion(t *testing.T) {
+	const region = "us-gov-east-1"
+	a := newAddonStory(t)
+	a.AWS.Region(region).AddCluster(awssim.Cluster{Name: fixtures.Cluster})
+	must(t, a.AWS.AddRole(awssim.Role{ARN: govCloudRole}))
+	file := filepath.Join(t.TempDir(), "addon.yaml")
+	must(t, os.WriteFile(file, []byte(manifestFor(t, a.World, a.example, forProvider("region: "+region))), 0o600))
+
+	stdout, stderr, code := newPlanner(t, a.World, "reader").command("123456\n", "-f", file, "--profile=mfa")
+	expectEqual(t, "the prompt and the exit code", []any{"MFA code: ", 2}, []any{stderr, code})
+	expectMentions(t, stdout, "+ CreateAddon: creates vpc-cni v1.19.0-eksbuild.1 in the cluster dev in "+region)
+	a.expectParams("AssumeRole", awssim.Params{"TokenCode": "123456"})
 }
 
 func TestPlanCommand(t *testing.T) {
@@ -50,14 +81,14 @@ func TestPlanCommand(t *testing.T) {
 	author, reader := newPlanner(t, a.World, "author", mayDryRun), newPlanner(t, a.World, "reader")
 
 	stdout, stderr, code := reader.command("")
-	expectEqual(t, "the plan of the live objects", []any{"0 to change, 0 held, 1 unchanged.\n", "Planned 0 of 1\n", 0}, []any{stdout, stderr[:min(len(stderr), 15)], code})
+	expectEqual(t, "the plan of the live objects", []any{"0 to change, 0 held, 1 unchanged.\n", "", 0}, []any{stdout, stderr, code})
 
 	must(t, os.WriteFile(filepath.Join(folder, "other.yml"), []byte("apiVersion: v1\nkind: ConfigMap\ndata: {<<: {a: b}, a: c}"), 0o600))
 	edited := save(forProvider("addonVersion: v1.19.2-eksbuild.1, configurationValues: 'env: {ENABLE_POD_ENIS: hunter2}'"))
 	want := "Addon " + a.Namespace + `/vpc-cni (dev:vpc-cni)
-  ~ UntagResource: remove the tags that are no longer in the spec: team
-  ~ UpdateAddon: addonVersion v1.19.0-eksbuild.1 -> v1.19.2-eksbuild.1, configurationValues.env.ENABLE_POD_ENI, configurationValues.env.ENABLE_POD_ENIS, ` +
-		`configurationValues.env.POD_SECURITY_GROUP_ENFORCING_MODE
+  ~ UntagResource: removes the tags that are no longer in the spec: team
+  ~ UpdateAddon: upgrades from v1.19.0-eksbuild.1 to v1.19.2-eksbuild.1; adds configurationValues.env.ENABLE_POD_ENIS; ` +
+		`removes configurationValues.env.ENABLE_POD_ENI, configurationValues.env.POD_SECURITY_GROUP_ENFORCING_MODE
   ! spec.forProvider.configurationValues does not fit the schema of v1.19.2-eksbuild.1, so AWS may refuse it: ` +
 		"configurationValues.env.ENABLE_POD_ENIS is not a known key (the nearest is ENABLE_POD_ENI)\n"
 	const summary = "1 to change, 0 held, 0 unchanged, 1 of other kinds skipped.\n"
@@ -77,6 +108,9 @@ func TestPlanCommand(t *testing.T) {
 		"the same object":    {"-f", folder, "-f", folder},
 		"--output":           {"-o", "yaml"},
 		"absent":             {"--profile=absent"},
+		"--fail-on":          {"--fail-on=destruction"},
+		"--base needs -f":    {"--base", folder},
+		"--assume-role":      {"--assume-role=plan"},
 	} {
 		if stdout, stderr, code := reader.command("", args...); code != 1 || stdout != "" || !strings.Contains(stderr, cause) {
 			t.Errorf("want exit code 1, no output and %q, got %d, %q and %q", cause, code, stdout, stderr)

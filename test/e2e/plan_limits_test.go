@@ -27,18 +27,18 @@ func awaitAccount(config *harness.Object[*v1alpha1.ClusterProviderConfig], accou
 	})
 }
 
-func TestPlanRefusesAnotherAccount(t *testing.T) {
+func TestPlanLeavesOutAnotherAccount(t *testing.T) {
 	a := activeAddon(t)
 	a.UseManager()
 	awaitAccount(a.Config, awssim.Account)
 	p := newPlanner(t, a.World, "reader")
 	p.key = a.AWS.AddKey(fixtures.NetworkAccount, awssim.Credentials{})
-	expectResult(t, p.one(manifestFor(t, a.World, a.example, "metadata: {name: new}"), plan.Request{}), plan.ResultError, awssim.Account, fixtures.NetworkAccount)
+	expectResult(t, p.one(manifestFor(t, a.World, a.example, "metadata: {name: new}"), plan.Request{}), plan.ResultNotPlanned, awssim.Account, fixtures.NetworkAccount)
 
 	// With no word from the config, the binding tells.
 	a.StopProvider()
 	must(t, a.Client.Status().Patch(t.Context(), a.Config.Get(), client.RawPatch("application/merge-patch+json", []byte(`{"status":{"account":null}}`))))
-	expectResult(t, p.one("", plan.Request{}), plan.ResultError, awssim.Account, fixtures.NetworkAccount)
+	expectResult(t, p.one("", plan.Request{}), plan.ResultNotPlanned, awssim.Account, fixtures.NetworkAccount)
 	expectEqual(t, "calls to EKS", 0, a.AWS.Count(awssim.Filter{Service: awssim.EKS, Account: fixtures.NetworkAccount}))
 }
 
@@ -51,6 +51,19 @@ func TestPlanSaysWhatNeedsASecondConfig(t *testing.T) {
 	p := newPlanner(t, s.World, "reader")
 	expectResult(t, p.one("", plan.Request{}), plan.ResultNotPlanned, s.config.Name())
 	expectResult(t, p.one("", plan.Request{Delete: true}), plan.ResultChange, deleteAttachment)
+
+	// With a role in each account, the spoke's route tables are planned too.
+	p.role = "arn:aws:iam::{account}:role/plan"
+	awaitAccount(s.Config, awssim.Account)
+	expectResult(t, p.one("", plan.Request{}), plan.ResultNotPlanned, "account "+awssim.Account, "cannot be reached")
+	for _, account := range []string{awssim.Account, fixtures.NetworkAccount} {
+		must(t, s.AWS.AddRole(awssim.Role{ARN: "arn:aws:iam::" + account + ":role/plan"}))
+	}
+	expectResult(t, p.one("", plan.Request{}), plan.ResultUnchanged)
+	moved := manifestFor(t, s.World, s.example, forProvider("transitGatewayId: "+fixtures.SharedGateway+", gatewayOwner: {providerConfigRef: {name: "+s.config.Name()+"}}, "+
+		"associationRouteTableId: "+staging+", propagationRouteTableIds: ["+staging+"]"))
+	expectEqual(t, "what a move takes away", []string{"the attachment leaves the route table " + production}, p.one(moved, plan.Request{}).DestructiveLater)
+	p.role = ""
 
 	// A dry run would have it as a warning.
 	s.mg.Merge("spec: {managementPolicies: [Observe]}")

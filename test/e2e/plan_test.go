@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,10 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/client-go/rest"
 
+	"k8s.io/utils/clock"
+
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/caller"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/manifest"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/plan"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
@@ -37,6 +41,8 @@ type planner struct {
 	w       *harness.World
 	cluster *rest.Config
 	key     awssim.Credentials
+	// role is the value of --assume-role.
+	role string
 }
 
 func newPlanner(t *testing.T, w *harness.World, name string, more ...rbacv1.PolicyRule) planner {
@@ -57,12 +63,25 @@ func (p planner) run(text string, r plan.Request) plan.Report {
 	r.Manifests, err = manifest.Read(manifest.Input{Name: "manifest", Text: []byte(text)})
 	must(p.t, err)
 	r.Namespace = p.w.Namespace
-	report, err := plan.Run(p.t.Context(), plan.Options{
-		Cluster: p.cluster, Clock: p.w.Clock, Progress: func(int, int) {},
-		AWS: aws.Config{BaseEndpoint: new(p.w.AWS.URL()), Credentials: credentials.NewStaticCredentialsProvider(p.key.AccessKeyID, p.key.SecretAccessKey, "")},
-	}, r)
+	access := accessWith(p.w.AWS, p.key)
+	access.Clock, access.Role = p.w.Clock, p.role
+	report, err := plan.Run(p.t.Context(), plan.Options{Cluster: p.cluster, AWS: access, Progress: func(int, int) {}}, r)
 	must(p.t, err)
 	return report
+}
+
+func accessWith(sim *awssim.Server, key awssim.Credentials) caller.AWS {
+	return caller.AWS{Clock: clock.RealClock{}, Config: func(context.Context, string) (aws.Config, error) {
+		return aws.Config{BaseEndpoint: new(sim.URL()), Credentials: credentials.NewStaticCredentialsProvider(key.AccessKeyID, key.SecretAccessKey, "")}, nil
+	}}
+}
+
+// against plans a change from one text of manifests to another.
+func (p planner) against(base, head string) plan.Report {
+	p.t.Helper()
+	objects, err := manifest.Read(manifest.Input{Name: "base", Text: []byte(base)})
+	must(p.t, err)
+	return p.run(head, plan.Request{Base: objects})
 }
 
 func (p planner) one(text string, r plan.Request) plan.Resource {

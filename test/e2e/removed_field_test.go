@@ -6,6 +6,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/plan"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/fixtures"
 )
 
 // expectUnmanaged waits for a NoLongerManaged warning with the mentions, or without mentions for none.
@@ -63,4 +64,26 @@ func TestDroppedPropagationOfSomeoneElseIsReported(t *testing.T) {
 	s.Step(day)
 	s.Polls(11)
 	s.expectUnmanaged()
+}
+
+func TestRevertedTypoIsNotReported(t *testing.T) {
+	a := availableAttachment(t)
+	a.edit("associationRouteTableId: " + mistypedTable + ", propagationRouteTableIds: [" + mistypedTable + "]")
+	a.expectHold(v1alpha1.ReasonWaitingForDependency)
+	a.edit("associationRouteTableId: null, propagationRouteTableIds: null")
+	a.expectUnmanaged()
+}
+
+func TestEditThatComesWithARenameIsApplied(t *testing.T) {
+	s := newSpokeStory(t)
+	s.applySpoke("applianceModeSupport: enable, propagationRouteTableIds: [" + production + "]")
+	s.settle(createAttachment, acceptAttachment, enablePropagation)
+
+	old := s.mg
+	s.apply("metadata: {name: renamed}", forProvider("applianceModeSupport: null, transitGatewayId: "+fixtures.SharedGateway+
+		", gatewayOwner: {providerConfigRef: {name: "+s.config.Name()+"}}, propagationRouteTableIds: ["+staging+"]"))
+	old.Delete()
+	old.WaitGone()
+	s.expectUnmanaged("applianceModeSupport")
+	s.expectTables("", staging)
 }

@@ -64,11 +64,11 @@ func (a *TransitGatewayVPCAttachment) SetProviderConfigReference(ref *xpv2.Provi
 
 // GetSecondConfigReference returns the reference to the config of the gateway's owner, if there is one.
 func (a *TransitGatewayVPCAttachment) GetSecondConfigReference() *xpv2.ProviderConfigReference {
+	if move := a.Status.Move; move != nil && move.ProviderConfigRef != nil {
+		return (*xpv2.ProviderConfigReference)(move.ProviderConfigRef)
+	}
 	if owner := a.Spec.ForProvider.GatewayOwner; owner != nil {
 		return (*xpv2.ProviderConfigReference)(&owner.ProviderConfigRef)
-	}
-	if move := a.Status.Move; move != nil {
-		return (*xpv2.ProviderConfigReference)(move.ProviderConfigRef)
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ type Move struct {
 	// The new table.
 	To string `json:"to"`
 
-	// The config of the gateway's owner. The move ends with it even if gatewayOwner is removed.
+	// The config of the gateway's owner. The move ends with it even if gatewayOwner is edited or removed.
 	// +optional
 	ProviderConfigRef *v1alpha1.ConfigReference `json:"providerConfigRef,omitempty"`
 }

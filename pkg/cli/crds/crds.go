@@ -43,9 +43,6 @@ var roots = sync.OnceValue(func() map[string]Node {
 	return byKind
 })
 
-// Text is Of as a JSON Schema.
-func Text(kind string) string { return schemas()[kind] }
-
 var schemas = sync.OnceValue(func() map[string]string {
 	files, err := fs.Glob(xpkg.CRDs, "crds/*.yaml")
 	must(err)
@@ -108,13 +105,13 @@ func (n Node) At(path fieldpath.Segments) (_ Node, found bool) {
 	return n, true
 }
 
-// Repeats returns the sorted paths of the lists in a value that have an item, or its key, twice
+// repeats returns the sorted paths of the lists in a value that have an item, or its key, twice
 // where they may not.
-func (n Node) Repeats(value any) (paths []string) {
+func (n Node) repeats(value any) (paths []string) {
 	switch value := value.(type) {
 	case map[string]any:
 		for name, property := range n.Properties {
-			for _, path := range property.Repeats(value[name]) {
+			for _, path := range property.repeats(value[name]) {
 				paths = append(paths, "."+name+path)
 			}
 		}
@@ -127,7 +124,7 @@ func (n Node) Repeats(value any) (paths []string) {
 				seen[item] = true
 			}
 			if n.Items != nil {
-				paths = append(paths, n.Items.Repeats(item)...)
+				paths = append(paths, n.Items.repeats(item)...)
 			}
 		}
 		if len(seen) > 0 && len(seen) < len(value) {

@@ -4,15 +4,18 @@
 package manifest
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
-	goyaml "go.yaml.in/yaml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -24,9 +27,6 @@ import (
 type Input struct {
 	Name string
 	Text []byte
-
-	// Lenient lets the last of two equal keys in YAML win, as kubectl does.
-	Lenient bool
 }
 
 // An Object is one of an input, and where it stands.
@@ -40,78 +40,88 @@ func (s Object) String() string {
 }
 
 // Read returns the objects of a file, as kubectl would read them.
-func Read(input Input) ([]Object, error) {
+func Read(input Input) (all []Object, _ error) {
+	err := eachDocument(input, func(document any, place string) error {
+		objects, err := objectsOf(document, place)
+		all = append(all, objects...)
+		return err
+	})
+	return all, err
+}
+
+// eachDocument visits the documents of a file that are not empty.
+func eachDocument(input Input, visit func(document any, place string) error) error {
+	if len(input.Text) > maxFileSize {
+		return fmt.Errorf("%s: %w", input.Name, errTooLarge)
+	}
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), input.Text) // It replaces what is invalid.
 	if !utf8.Valid(text) {
-		return nil, fmt.Errorf("%s: the text is neither UTF-8, nor UTF-16 with a byte order mark", input.Name)
+		return fmt.Errorf("%s: the text is neither UTF-8, nor UTF-16 with a byte order mark", input.Name)
 	}
+	// YAML ends a line at a lone CR too, and kubectl's splitter does not.
+	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
+	parts, budget := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(lines))), aliasBudget(aliasFactor*len(text)+aliasAllowance)
 
-	var objects []Object
-	for next, n := documents(text, input.Lenient), 1; ; n++ {
-		place := fmt.Sprintf("%s, document %d", input.Name, n)
-		document, err := next()
+	for count := 0; ; {
+		part, err := parts.Read()
 		if errors.Is(err, io.EOF) {
-			break
+			return nil
 		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", place, err)
-		}
-		if document == nil {
-			n-- // People do not count what holds only comments.
-			continue
-		}
-		found, err := objectsOf(document, place)
-		if err != nil {
-			return nil, err
-		}
-		objects = append(objects, found...)
-	}
-	return objects, nil
-}
-
-// documents returns a function that gives each document in turn, and then io.EOF.
-// apimachinery's YAMLOrJSONDecoder cuts at --- lines, so it misses documents and
-// miscounts lines, and it lets a repeated key pass.
-func documents(text []byte, lenient bool) func() (any, error) {
-	// JSON has its own parser because YAML's refuses some of its escapes.
-	values := json.NewDecoder(bytes.NewReader(text))
-	_, err := nextJSON(values)
-	if rest := text[values.InputOffset():]; err == nil && (utilyaml.IsJSONBuffer(rest) || len(bytes.TrimSpace(rest)) == 0) {
-		values = json.NewDecoder(bytes.NewReader(text))
-		return func() (any, error) { return nextJSON(values) }
-	}
-
-	stream := goyaml.NewDecoder(bytes.NewReader(text))
-	stream.SetStrict(!lenient)
-	return func() (any, error) {
-		var parsed, document any
-		if err := stream.Decode(&parsed); err != nil {
-			return nil, withoutValues(err)
-		}
-		one, err := goyaml.Marshal(parsed)
+		var documents []any
 		if err == nil {
-			err = utilyaml.Unmarshal(one, &document)
+			documents, err = decode(part, &budget)
+		}
+		for _, document := range documents {
+			count++
+			if err := visit(document, fmt.Sprintf("%s, document %d", input.Name, count)); err != nil {
+				return err
+			}
 		}
 		if err != nil {
-			return nil, withoutValues(err)
+			return fmt.Errorf("%s, document %d: %w", input.Name, count+1, withoutValues(err))
 		}
-		return document, nil
 	}
 }
 
-func nextJSON(values *json.Decoder) (any, error) {
-	var raw json.RawMessage
-	if err := values.Decode(&raw); err != nil {
+// sniffSize is how far kubectl looks for the brace that starts JSON.
+const sniffSize = 4096
+
+var errTemplate = errors.New("it looks like a template that is not rendered; render it first, as with helm template")
+
+// decode reads the text between two --- lines, which is one YAML document or any number of JSON ones.
+// Beside an error it returns the documents before that.
+func decode(part []byte, budget *aliasBudget) (documents []any, _ error) {
+	if err := budget.spend(part); err != nil {
 		return nil, err
 	}
-	var document any
-	duplicates, err := kjson.UnmarshalStrict(raw, &document, kjson.DisallowDuplicateFields)
-	return document, errors.Join(err, errors.Join(duplicates...))
+	for decoder := utilyaml.NewYAMLOrJSONDecoder(bytes.NewReader(part), sniffSize); ; {
+		var raw json.RawMessage
+		var document any
+		err := decoder.Decode(&raw)
+		if err == nil && len(raw) > 0 {
+			err = kjson.UnmarshalCaseSensitivePreserveInts(raw, &document)
+		}
+		switch {
+		case errors.Is(err, io.EOF):
+			return documents, nil
+		case err != nil && templateAction.Match(part):
+			return documents, errTemplate
+		case err != nil:
+			return documents, err
+		case depthOf(document) > maxDepth:
+			return documents, errTooDeep
+		case document != nil:
+			documents = append(documents, document)
+		}
+	}
 }
+
+// templateAction matches the start of an action in a Go template.
+var templateAction = regexp.MustCompile(`\{\{(-|\s|\.|/\*|\$|include\b|if\b|range\b|with\b)`)
 
 // withoutValues cuts a YAML error where it begins to quote the document.
 func withoutValues(err error) error {
-	for _, quote := range []string{"`", "map key:", "key:", "unknown anchor"} {
+	for _, quote := range []string{"`", "map key:", "key:", "unknown anchor", "document separator", "invalid character"} {
 		if before, _, quotes := strings.Cut(err.Error(), quote); quotes {
 			return errors.New(strings.TrimRight(before+quote, " `:"))
 		}
@@ -119,19 +129,36 @@ func withoutValues(err error) error {
 	return err
 }
 
+// A NotAnObjectError is a document without apiVersion or kind. Fields are the keys that it has.
+type NotAnObjectError struct {
+	Place  string
+	Fields []string
+}
+
+func (e NotAnObjectError) Error() string {
+	return e.Place + ": it is not a Kubernetes object, which has apiVersion and kind"
+}
+
 // objectsOf returns a document's object, or those of a list.
 func objectsOf(document any, place string) ([]Object, error) {
 	fields, _ := document.(map[string]any)
 	s := Object{Unstructured: unstructured.Unstructured{Object: fields}, Place: place}
 	if s.GetKind() == "" || s.GetAPIVersion() == "" {
-		return nil, fmt.Errorf("%s: it is not a Kubernetes object, which has apiVersion and kind", place)
+		return nil, NotAnObjectError{Place: place, Fields: slices.Sorted(maps.Keys(fields))}
+	}
+	if templateAction.MatchString(s.GetName() + s.GetNamespace()) {
+		return nil, fmt.Errorf("%s: %w", place, errTemplate)
 	}
 	items, isList := fields["items"].([]any)
-	if !isList || !strings.HasSuffix(s.GetKind(), "List") {
+	if !isList {
 		return []Object{s}, nil
 	}
 	var objects []Object
 	for i, item := range items {
+		// The items of a typed list, such as an AddonList, may leave out their kind.
+		if member, ok := item.(map[string]any); ok && member["kind"] == nil && member["apiVersion"] == nil {
+			member["kind"], member["apiVersion"] = strings.TrimSuffix(s.GetKind(), "List"), s.GetAPIVersion()
+		}
 		found, err := objectsOf(item, fmt.Sprintf("%s, item %d", place, i+1))
 		if err != nil {
 			return nil, err

@@ -9,7 +9,6 @@ import (
 
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/crds"
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon/schema"
 )
 
 // refusalsOf says what the API server would refuse in an object's spec. The peers' schemas
@@ -20,19 +19,7 @@ func refusalsOf(o client.Object) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := schema.Compile(crds.Text(kind))
-	if err != nil {
-		return nil, err
-	}
-
-	var refusals []string
-	data := fields{"spec": whole["spec"]}
-	for _, v := range s.Violations(data) {
-		refusals = append(refusals, v.Path[1:]+" "+v.Problem)
-	}
-	for _, path := range crds.Of(kind).Repeats(data) {
-		refusals = append(refusals, path[1:]+" has an entry twice")
-	}
+	refusals := crds.Refusals(kind, whole["spec"])
 	if addon, ok := o.(*eksv1alpha1.Addon); ok {
 		if i := slices.IndexFunc(addon.Spec.ForProvider.PodIdentityAssociation, hasNoRole); i >= 0 {
 			refusals = append(refusals, fmt.Sprintf("spec.forProvider.podIdentityAssociation[%d] has no roleArn", i))

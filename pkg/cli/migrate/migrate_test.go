@@ -204,9 +204,7 @@ func TestMalformedInput(t *testing.T) {
 	for want, text := range map[string]string{
 		"in.yaml: there is no object":                                                   "# Nothing.\n",
 		"in.yaml: the text is neither UTF-8":                                            "name: caf\xe9",
-		"in.yaml, document 2: yaml: line 3: mapping values":                             good + "a: b: c",
-		`in.yaml, document 2: duplicate field "kind"`:                                   `{"apiVersion": "v1", "kind": "A"} {"kind": "A", "kind": "B"}`,
-		`key "kind" already set`:                                                        "kind: A\nkind: B",
+		"in.yaml, document 2: error converting YAML to JSON: yaml: mapping values":      good + "a: b: c",
 		"in.yaml, document 2: it is not a Kubernetes object":                            good + privateKey,
 		"document 1, item 1: it is not a Kubernetes object":                             "{apiVersion: v1, kind: List, items: [1]}",
 		"yaml: cannot decode !!str":                                                     "a: !!int " + privateKey,

@@ -39,6 +39,23 @@ func newApplier(kube client.Client, c clock.PassiveClock, fieldManager string) *
 	return &applier{kube: kube, clock: c, fieldManager: fieldManager, permissions: expiring.New(c)}
 }
 
+// prepare returns the item for a subject, with the object that the controller would see.
+func (a *applier) prepare(ctx context.Context, s subject) item {
+	i := item{subject: s, report: s.resource()}
+	switch {
+	case s.err != nil:
+	case s.deleted && s.live == nil:
+		i.forecast.Notes = []string{"the cluster has no such object"}
+	default:
+		ctx, cancel := context.WithTimeout(ctx, objectTimeout)
+		defer cancel()
+		if i.applied, i.err = a.result(ctx, s, &i.report); i.err != nil {
+			i.applied = nil
+		}
+	}
+	return i
+}
+
 // result notes in a report how sure it is.
 func (a *applier) result(ctx context.Context, s subject, report *Resource) (mg v1alpha1.Managed, err error) {
 	result := s.live

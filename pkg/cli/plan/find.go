@@ -26,6 +26,8 @@ import (
 type subject struct {
 	manifest, live *unstructured.Unstructured
 	deleted        bool
+	// removed means that it is deleted because the base has it and the input does not.
+	removed bool
 
 	// note says why it is planned, if the user has not named it.
 	note string
@@ -46,7 +48,7 @@ func (s subject) quota() string {
 
 func (s subject) resource() Resource {
 	o := s.object()
-	r := Resource{APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: o.GetName(), ExternalName: meta.GetExternalName(cmp.Or(s.live, o))}
+	r := Resource{APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: o.GetName(), ExternalName: meta.GetExternalName(cmp.Or(s.live, o)), Removed: s.removed}
 	if s.note != "" {
 		r.Notes = []string{s.note}
 	}
@@ -99,7 +101,7 @@ func (f *finder) listAll(ctx context.Context, namespace string) ([]*unstructured
 
 // find also returns how many manifests are of other kinds.
 func (f *finder) find(ctx context.Context, r Request) (subjects []subject, skipped int, _ error) {
-	if len(r.Manifests) == 0 {
+	if len(r.Manifests)+len(r.Base) == 0 {
 		all, err := f.listAll(ctx, r.Namespace)
 		for _, live := range all {
 			subjects = append(subjects, subject{live: live, deleted: r.Delete})
@@ -139,8 +141,16 @@ func (f *finder) find(ctx context.Context, r Request) (subjects []subject, skipp
 		return subjects, skipped, nil
 	}
 	dropped, err := f.dropped(ctx, r)
-	dropped = slices.DeleteFunc(dropped, func(s subject) bool { return places[s.key()] != "" })
-	return append(subjects, dropped...), skipped, err
+	if err != nil {
+		return nil, 0, err
+	}
+	removed, err := f.removed(ctx, r)
+	for _, s := range slices.Concat(removed, dropped) {
+		if places[s.key()] == "" {
+			places[s.key()], subjects = "the base", append(subjects, s)
+		}
+	}
+	return subjects, skipped, err
 }
 
 var (

@@ -3,6 +3,8 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -15,6 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/apimachinery/pkg/util/uuid"
+
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/crds"
 )
@@ -85,13 +89,16 @@ func (c change) clientSidePatch() ([]byte, error) {
 	return jsonmergepatch.CreateThreeWayJSONMergePatch(original, modified, current)
 }
 
-// mergeLocally does what a dry run does, but for admission.
+// mergeLocally does what a dry run does, but for CEL rules and admission policies.
 func (c change) mergeLocally() (*unstructured.Unstructured, error) {
 	result, err := c.merge()
 	if err != nil {
 		return nil, fmt.Errorf("cannot merge it with the live object: %w", err)
 	}
 	crds.Of(result.GetKind()).Properties["spec"].SetDefaults(result.Object["spec"])
+	if refusals := c.refusals(result); len(refusals) > 0 {
+		return nil, errors.New("the API server would refuse it: " + strings.Join(refusals, "; "))
+	}
 
 	if c.live == nil {
 		result.SetUID(uuid.NewUUID())
@@ -100,6 +107,19 @@ func (c change) mergeLocally() (*unstructured.Unstructured, error) {
 		result.SetGeneration(c.live.GetGeneration() + 1)
 	}
 	return result, nil
+}
+
+// refusals leaves out what the live object has already, as the API server does.
+func (c change) refusals(result *unstructured.Unstructured) []string {
+	refusals := crds.Refusals(result.GetKind(), result.Object["spec"])
+	if c.live != nil {
+		before := crds.Refusals(result.GetKind(), c.live.Object["spec"])
+		refusals = slices.DeleteFunc(refusals, func(refusal string) bool { return slices.Contains(before, refusal) })
+	}
+	if len(validation.IsDNS1123Subdomain(result.GetName())) > 0 {
+		refusals = append(refusals, "metadata.name must be a DNS name in lower case")
+	}
+	return refusals
 }
 
 func (c change) merge() (*unstructured.Unstructured, error) {

@@ -4,38 +4,34 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"time"
+	"strings"
 
-	"golang.org/x/term"
-	"golang.org/x/time/rate"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/caller"
 )
 
-// Print writes the report in the format "json" or "text". Text is coloured on a terminal.
-func (r Report) Print(out *os.File, format string) error {
-	if format == "json" {
+// Print writes the report in the format "json", "markdown" or "text". Text is coloured on a terminal.
+func (r Report) Print(out *os.File, format string) (err error) {
+	switch format {
+	case "json":
 		encoder := json.NewEncoder(out)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
-		return encoder.Encode(r)
+		err = encoder.Encode(r)
+	case "markdown":
+		_, err = out.WriteString(r.Markdown())
+	default:
+		_, err = out.WriteString(r.Text(caller.IsTerminal(out) && os.Getenv("NO_COLOR") == ""))
 	}
-	_, err := out.WriteString(r.Text(isTerminal(out) && os.Getenv("NO_COLOR") == ""))
 	return err
 }
 
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
-
-// Progress returns an Options.Progress that keeps one line up to date on a terminal, and writes one every few seconds to a log.
-func Progress() func(done, total int) {
-	const eraseLine = "\r\x1b[K"
-	if !isTerminal(os.Stderr) {
-		sometimes := rate.Sometimes{Interval: 5 * time.Second}
-		return func(done, total int) {
-			sometimes.Do(func() { fmt.Fprintf(os.Stderr, "Planned %d of %d\n", done, total) })
-		}
+// Markdown returns the report for a pull request's comment. All text from users and from AWS is in a code
+// block, whose fence is longer than any run of backticks in it.
+func (r Report) Markdown() string {
+	s, text, fence := r.Summary, r.Text(false), "```"
+	for strings.Contains(text, fence) {
+		fence += fence
 	}
-	return func(done, total int) {
-		if fmt.Fprint(os.Stderr, eraseLine); done < total {
-			fmt.Fprintf(os.Stderr, "Planned %d of %d", done, total)
-		}
-	}
+	return fmt.Sprintf("| To change | Destructive | Held | Not planned | Failed | Unchanged |\n|--:|--:|--:|--:|--:|--:|\n| %d | %d | %d | %d | %d | %d |\n\n%stext\n%s%[7]s\n",
+		s.Change, s.Destructive, s.Held, s.NotPlanned, s.Error, s.Unchanged, fence, text)
 }

@@ -6,20 +6,15 @@ package plan
 import (
 	"context"
 	"fmt"
-	"os"
-	"sync"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
-	"github.com/prometheus/client_golang/prometheus"
-	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
-	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/caller"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/lanes"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/manifest"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/kube/salvage"
@@ -29,9 +24,6 @@ import (
 )
 
 const (
-	// concurrency is enough to use up one kind's quota in one region, from far away.
-	concurrency = 16
-
 	// objectTimeout is for one object, and listingTimeout for the targets of its references.
 	objectTimeout  = 5 * time.Minute
 	listingTimeout = time.Minute
@@ -40,12 +32,9 @@ const (
 // Options say who asks, and how the provider runs.
 type Options struct {
 	Cluster *rest.Config
-	AWS     aws.Config
+	AWS     caller.AWS
 
-	Clock                         clock.PassiveClock
-	QuotaShare                    float64
 	AllowCrossNamespaceReferences bool
-	Version                       string
 
 	// Progress is called before the first object and after each, never twice at once.
 	Progress func(done, total int)
@@ -53,8 +42,9 @@ type Options struct {
 
 // A Request says which objects are meant, and what is done with them.
 type Request struct {
-	// Manifests are to be applied. Without any, the live objects are meant.
-	Manifests []manifest.Object
+	// Manifests are to be applied, and what Base has beyond them is to be deleted. Without either, the
+	// live objects are meant.
+	Manifests, Base []manifest.Object
 
 	// Namespace is that of the live objects, or "" for all; and of manifests that name none.
 	Namespace string
@@ -69,113 +59,92 @@ type Request struct {
 func Run(ctx context.Context, o Options, r Request) (Report, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	p, err := newPlanner(ctx, o, r)
+	cluster, kube, err := connect(o.Cluster)
 	if err != nil {
 		return Report{}, err
 	}
-	subjects, skipped, err := p.finder.find(ctx, r)
+	subjects, skipped, err := newFinder(kube, controller.Kinds).find(ctx, r)
 	if err != nil {
 		return Report{}, err
 	}
 
-	// Each kind has quotas of its own in each region, so none waits for another.
-	lanes := map[string][]int{}
-	for i, s := range subjects {
-		lanes[s.quota()] = append(lanes[s.quota()], i)
+	// All manifests are merged first, so that each object is judged beside the others as they will be.
+	applier := newApplier(kube, o.AWS.Clock, r.FieldManager)
+	items := lanes.Map(subjects, subject.quota, func(s subject) item { return applier.prepare(ctx, s) }, func(int, int) {})
+	previewers, err := newPreviewers(ctx, o, cluster, kube, items)
+	if err != nil {
+		return Report{}, err
 	}
-	resources, advance := make([]Resource, len(subjects)), counter(len(subjects), o.Progress)
-	var all sync.WaitGroup
-	for _, lane := range lanes {
-		all.Go(func() {
-			var workers errgroup.Group
-			workers.SetLimit(concurrency)
-			for _, i := range lane {
-				workers.Go(func() error {
-					resources[i] = p.plan(ctx, subjects[i])
-					advance()
-					return nil
-				})
-			}
-			_ = workers.Wait() // None fails.
-		})
+	items = lanes.Map(items, item.quota, func(i item) item { return i.previewed(ctx, previewers[i.object().GroupVersionKind()]) }, o.Progress)
+
+	relate(items)
+	resources := make([]Resource, len(items))
+	for n, i := range items {
+		if resources[n] = i.report.with(i.forecast); i.err != nil {
+			resources[n] = i.report.failed(i.err)
+		}
 	}
-	all.Wait()
 	return newReport(resources, skipped), ctx.Err()
 }
 
-func counter(total int, progress func(done, total int)) (advance func()) {
-	var mu sync.Mutex
-	done := 0
-	progress(done, total)
-	return func() {
-		mu.Lock()
-		defer mu.Unlock()
-		done++
-		progress(done, total)
+// An item is a subject on its way through a plan.
+type item struct {
+	subject
+
+	report Resource
+	// applied is the object as the controller would see it. It is nil if there is nothing to preview.
+	applied  v1alpha1.Managed
+	forecast lifecycle.Forecast
+}
+
+func (i item) previewed(ctx context.Context, preview lifecycle.Previewer) item {
+	if i.applied != nil {
+		ctx, cancel := context.WithTimeout(ctx, objectTimeout)
+		defer cancel()
+		i.forecast, i.err = preview(ctx, i.applied.DeepCopyObject().(v1alpha1.Managed)) //nolint:forcetypeassert // A copy has the type of its original.
 	}
+	return i
 }
 
-type planner struct {
-	finder     *finder
-	applier    *applier
-	previewers map[schema.GroupVersionKind]lifecycle.Previewer
-}
-
-// newPlanner starts watches, which last as long as the context.
-func newPlanner(ctx context.Context, o Options, r Request) (*planner, error) {
-	cluster := rest.CopyConfig(o.Cluster)
+// connect returns a client that sends every write as a dry run, and its config.
+func connect(config *rest.Config) (*rest.Config, client.Client, error) {
+	cluster := rest.CopyConfig(config)
 	cluster.QPS, cluster.WarningHandler = -1, rest.NoWarnings{}
 	scheme, err := controller.NewScheme()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	// Both clients send every write as a dry run.
 	kube, err := client.New(cluster, client.Options{Scheme: scheme, DryRun: new(true)})
 	if err != nil {
+		return nil, nil, fmt.Errorf("cannot reach the cluster: %w", err)
+	}
+	return cluster, kube, nil
+}
+
+// newPreviewers starts watches, which last as long as the context.
+func newPreviewers(ctx context.Context, o Options, cluster *rest.Config, kube client.Client, items []item) (_ map[schema.GroupVersionKind]lifecycle.Previewer, err error) {
+	previewers, shared := map[schema.GroupVersionKind]lifecycle.Previewer{}, lifecycle.PreviewOptions{Clock: o.AWS.Clock, Secrets: secrets.NewLiveReader(kube)}
+	for _, i := range items {
+		if i.applied != nil {
+			shared.Planned = append(shared.Planned, i.applied)
+		}
+	}
+	if len(shared.Planned) == 0 {
+		return previewers, nil
+	}
+	if shared.Kube, err = client.New(salvage.Config(cluster, kube.Scheme()), client.Options{Scheme: kube.Scheme(), Mapper: kube.RESTMapper(), DryRun: new(true)}); err != nil {
 		return nil, fmt.Errorf("cannot reach the cluster: %w", err)
 	}
-	shared := lifecycle.PreviewOptions{Clock: o.Clock, Secrets: secrets.NewLiveReader(kube)}
-	if shared.Kube, err = client.New(salvage.Config(cluster, scheme), client.Options{Scheme: scheme, Mapper: kube.RESTMapper(), DryRun: new(true)}); err != nil {
-		return nil, fmt.Errorf("cannot reach the cluster: %w", err)
-	}
-	if shared.Sessions, err = awsclient.NewReadOnlyFactory(awsclient.Options{
-		Configs: shared.Kube, Log: logging.NewNopLogger(), Metrics: prometheus.NewRegistry(),
-		Clock: o.Clock, Timers: clock.RealClock{}, QuotaShare: o.QuotaShare, Version: o.Version, Getenv: os.Getenv,
-	}, o.AWS); err != nil {
-		return nil, fmt.Errorf("cannot set up AWS clients: %w", err)
+	if shared.Sessions, err = o.AWS.Sessions(ctx, shared.Kube, shared.Planned[0].GetRegion()); err != nil {
+		return nil, err
 	}
 	if shared.References, err = reference.NewResolver(reference.Options{Config: cluster, AllowCrossNamespace: o.AllowCrossNamespaceReferences, SyncWait: listingTimeout}); err != nil {
 		return nil, fmt.Errorf("cannot set up references: %w", err)
 	}
 	go shared.References.Start(ctx) //nolint:errcheck // It ends with the context, and never fails.
 
-	p := &planner{
-		finder: newFinder(kube, controller.Kinds), applier: newApplier(kube, o.Clock, r.FieldManager),
-		previewers: map[schema.GroupVersionKind]lifecycle.Previewer{},
-	}
 	for _, kind := range controller.Kinds {
-		p.previewers[kind.GroupVersionKind] = kind.NewPreviewer(shared)
+		previewers[kind.GroupVersionKind] = kind.NewPreviewer(shared)
 	}
-	return p, nil
-}
-
-func (p *planner) plan(ctx context.Context, s subject) Resource {
-	ctx, cancel := context.WithTimeout(ctx, objectTimeout)
-	defer cancel()
-	r := s.resource()
-	switch {
-	case s.err != nil:
-		return r.failed(s.err)
-	case s.deleted && s.live == nil:
-		return r.with(lifecycle.Forecast{Notes: []string{"the cluster has no such object"}})
-	}
-	mg, err := p.applier.result(ctx, s, &r)
-	if err != nil {
-		return r.failed(err)
-	}
-	forecast, err := p.previewers[s.object().GroupVersionKind()](ctx, mg)
-	if err != nil {
-		return r.failed(err)
-	}
-	return r.with(forecast)
+	return previewers, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 )
 
@@ -28,6 +29,9 @@ type Summary struct {
 	NotPlanned int `json:"notPlanned"`
 	Error      int `json:"error"`
 	Skipped    int `json:"skipped"`
+
+	// Destructive counts the resources that have a destructive write, whatever their result.
+	Destructive int `json:"destructive"`
 }
 
 // A Result is the first of these that applies to a resource.
@@ -60,6 +64,13 @@ type Resource struct {
 	Error      string    `json:"error,omitempty"`
 
 	AdmissionUnchecked bool `json:"admissionUnchecked,omitempty"`
+
+	// Removed means that the base has the object and the input does not.
+	Removed bool `json:"removed,omitempty"`
+	// Destructive means that one of Writes is, or that there is a DestructiveLater.
+	Destructive bool `json:"destructive,omitempty"`
+	// DestructiveLater are those of Later that take something away.
+	DestructiveLater []string `json:"destructiveLater,omitempty"`
 }
 
 // An Effect is what a write does.
@@ -78,6 +89,7 @@ type Write struct {
 	Operation     string `json:"operation"`
 	Summary       string `json:"summary"`
 	RefusedBefore bool   `json:"refusedBefore,omitempty"`
+	Destructive   bool   `json:"destructive,omitempty"`
 }
 
 // A Finding is a hold or a warning.
@@ -86,9 +98,9 @@ type Finding struct {
 	Message string `json:"message"`
 }
 
-// failed takes what the caller may not read in Kubernetes for a limit, and not a fault.
+// failed takes what the caller may not read in Kubernetes, or cannot reach in AWS, for a limit, and not a fault.
 func (r Resource) failed(err error) Resource {
-	if apierrors.IsForbidden(err) || errors.Is(err, errConfigEdited) {
+	if apierrors.IsForbidden(err) || errors.Is(err, errConfigEdited) || errors.Is(err, errConfigRemoved) || errors.As(err, new(awsclient.UnreachableError)) {
 		r.Result, r.NotPlanned = ResultNotPlanned, []string{err.Error()}
 	} else {
 		r.Result, r.Error = ResultError, err.Error()
@@ -97,7 +109,8 @@ func (r Resource) failed(err error) Resource {
 }
 
 func (r Resource) with(f lifecycle.Forecast) Resource {
-	r.ExternalName, r.Later, r.Notes = cmp.Or(f.ExternalName, r.ExternalName), f.Later, append(r.Notes, f.Notes...)
+	r.ExternalName, r.Later, r.Notes = cmp.Or(f.ExternalName, r.ExternalName), slices.Concat(f.Later, f.LaterLosses), append(r.Notes, f.Notes...)
+	r.DestructiveLater, r.Destructive = f.LaterLosses, len(f.LaterLosses) > 0
 	for _, w := range f.Writes {
 		effect := EffectUpdate
 		if w.Adds {
@@ -105,7 +118,8 @@ func (r Resource) with(f lifecycle.Forecast) Resource {
 		} else if w.Deletes {
 			effect = EffectDelete
 		}
-		r.Writes = append(r.Writes, Write{Effect: effect, Operation: w.Operation, Summary: w.Summary, RefusedBefore: w.Refused})
+		r.Writes = append(r.Writes, Write{Effect: effect, Operation: w.Operation, Summary: w.Summary, RefusedBefore: w.Refused, Destructive: w.Destructive})
+		r.Destructive = r.Destructive || w.Destructive
 	}
 	for _, hold := range f.Holds {
 		if hold.Failure {
@@ -135,22 +149,36 @@ func newReport(resources []Resource, skipped int) Report {
 	slices.SortFunc(resources, func(a, b Resource) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
-	count := map[Result]int{}
+	count, destructive := map[Result]int{}, 0
 	for _, r := range resources {
-		count[r.Result]++
+		if count[r.Result]++; r.Destructive {
+			destructive++
+		}
 	}
 	return Report{FormatVersion: formatVersion, Resources: resources, Summary: Summary{
 		Change: count[ResultChange], Held: count[ResultHeld], Unchanged: count[ResultUnchanged],
-		NotPlanned: count[ResultNotPlanned], Error: count[ResultError], Skipped: skipped,
+		NotPlanned: count[ResultNotPlanned], Error: count[ResultError], Skipped: skipped, Destructive: destructive,
 	}}
 }
 
-// ExitCode is 0 only if nothing is known or suspected to change.
-func (r Report) ExitCode() int {
+// gates are the values of --fail-on, each with its test.
+var gates = map[string]func(Resource) bool{
+	"change":      func(r Resource) bool { return len(r.Writes)+len(r.Later) > 0 },
+	"destructive": func(r Resource) bool { return r.Destructive },
+	"held":        func(r Resource) bool { return len(r.Holds) > 0 },
+	"warning":     func(r Resource) bool { return len(r.Warnings) > 0 },
+	"not-planned": func(r Resource) bool { return len(r.NotPlanned) > 0 },
+}
+
+// ExitCode is 1 for an error. With values of --fail-on, it is 3 if one of them is found. Without any, it
+// is 2 if anything is known or suspected to change.
+func (r Report) ExitCode(failOn ...string) int {
 	switch {
 	case r.Summary.Error > 0:
 		return 1
-	case r.Summary.Unchanged < len(r.Resources):
+	case slices.ContainsFunc(failOn, func(gate string) bool { return slices.ContainsFunc(r.Resources, gates[gate]) }):
+		return 3
+	case len(failOn) == 0 && r.Summary.Unchanged < len(r.Resources):
 		return 2
 	default:
 		return 0

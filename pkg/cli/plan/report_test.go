@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 )
@@ -58,7 +59,7 @@ func TestJSONKeepsItsForm(t *testing.T) {
 		`"writes":[{"effect":"create","operation":"Create","summary":"a","refusedBefore":true}],"later":["l"],"holds":[{"reason":"Why","message":"b"}],` +
 		`"warnings":[{"reason":"W","message":"w"}],"notes":["n"],"notPlanned":["c"],"admissionUnchecked":true},` +
 		`{"apiVersion":"v","kind":"K","namespace":"ns","name":"two","result":"error","error":"e"}],` +
-		`"summary":{"change":0,"held":0,"unchanged":0,"notPlanned":1,"error":1,"skipped":3}}`
+		`"summary":{"change":0,"held":0,"unchanged":0,"notPlanned":1,"error":1,"skipped":3,"destructive":0}}`
 	got, err := json.Marshal(fullReport())
 	if diff := cmp.Diff(want, string(got)); diff != "" || err != nil {
 		t.Errorf("error %v, and -want +got:\n%s", err, diff)
@@ -83,5 +84,42 @@ Admission was not checked where a dry run is not possible: those manifests were 
 	}
 	if got := fullReport().Text(true); !strings.Contains(got, "\x1b[31m  x error: e\x1b[0m\n") {
 		t.Errorf("the error is not red: %q", got)
+	}
+}
+
+func TestFailOn(t *testing.T) {
+	var r Resource
+	found := map[string]Resource{
+		"":                   r.with(lifecycle.Forecast{Notes: []string{"n"}}),
+		"change":             r.with(lifecycle.Forecast{Writes: update}),
+		"change destructive": r.with(lifecycle.Forecast{LaterLosses: []string{"l"}}),
+		"held not-planned":   r.with(lifecycle.Forecast{Holds: []outcome.Hold{held, unread}}),
+		"warning":            r.with(lifecycle.Forecast{Warnings: []v1alpha1.Warning{{}}}),
+		"not-planned":        r.failed(awsclient.UnreachableError{Err: errors.New("e")}),
+
+		"change destructive held": r.with(lifecycle.Forecast{Writes: []lifecycle.PlannedWrite{{Destructive: true}}, Holds: []outcome.Hold{held}}),
+	}
+	for findings, resource := range found {
+		for gate := range gates {
+			want := 0
+			if strings.Contains(findings, gate) {
+				want = 3
+			}
+			if got := newReport([]Resource{resource}, 0).ExitCode(gate); got != want {
+				t.Errorf("--fail-on %s with %q: want %d, got %d", gate, findings, want, got)
+			}
+		}
+	}
+	if got := fullReport().ExitCode("held"); got != 1 {
+		t.Errorf("want 1 for an error, got %d", got)
+	}
+}
+
+func TestMarkdownKeepsTextAsText(t *testing.T) {
+	report := newReport([]Resource{Resource{Kind: "K", Name: "n"}.failed(errors.New("<b>@all\n```\n# a\r\x1b[2J"))}, 0)
+	const want = "| To change | Destructive | Held | Not planned | Failed | Unchanged |\n|--:|--:|--:|--:|--:|--:|\n| 0 | 0 | 0 | 0 | 1 | 0 |\n\n" +
+		"``````text\nK n\n  x error: <b>@all\n    ```\n    # a\ufffd\ufffd[2J\n0 to change, 0 held, 0 unchanged, 1 failed.\n``````\n"
+	if diff := cmp.Diff(want, report.Markdown()); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A color is the parameter of a terminal's escape sequence.
@@ -25,6 +26,8 @@ type line struct {
 	text  string
 }
 
+const destructiveMark = "    destructive"
+
 var effectMarks = map[Effect]line{EffectCreate: {green, "+"}, EffectUpdate: {yellow, "~"}, EffectDelete: {red, "-"}}
 
 // Text returns the report for people. It leaves out the resources of which there is nothing to say.
@@ -40,7 +43,7 @@ func (r Report) Text(colored bool) string {
 
 	var text strings.Builder
 	for _, l := range lines {
-		if colored {
+		if l.text = strings.Map(printable, l.text); colored {
 			l.text = "\x1b[" + string(l.color) + "m" + l.text + "\x1b[0m"
 		}
 		text.WriteString(l.text + "\n")
@@ -48,10 +51,21 @@ func (r Report) Text(colored bool) string {
 	return text.String()
 }
 
+// printable keeps a tag or a message of AWS's from moving a terminal's cursor, or from hiding text.
+func printable(r rune) rune {
+	if r == '\n' || unicode.IsGraphic(r) {
+		return r
+	}
+	return unicode.ReplacementChar
+}
+
 func (r Resource) lines() []line {
 	lines := []line{{bold, r.Kind + " " + path.Join(r.Namespace, r.Name)}}
 	if r.ExternalName != "" {
 		lines[0].text += " (" + r.ExternalName + ")"
+	}
+	if r.Removed {
+		lines[0].text += ", removed from the input"
 	}
 	add := func(c color, prefix string, texts ...string) {
 		for _, text := range texts {
@@ -65,9 +79,18 @@ func (r Resource) lines() []line {
 			w.Summary += " (AWS has refused this before; see the object's Synced)"
 		}
 		mark := effectMarks[w.Effect]
+		if w.Destructive {
+			mark.color, w.Summary = red, w.Summary+destructiveMark
+		}
 		add(mark.color, mark.text+" "+w.Operation+": ", w.Summary)
 	}
-	add(cyan, "> later: ", r.Later...)
+	for _, later := range r.Later {
+		if slices.Contains(r.DestructiveLater, later) {
+			add(red, "> later: ", later+destructiveMark)
+		} else {
+			add(cyan, "> later: ", later)
+		}
+	}
 	for _, hold := range r.Holds {
 		add(red, "x held, "+hold.Reason+": ", hold.Message)
 	}
@@ -85,7 +108,11 @@ func (r Resource) lines() []line {
 }
 
 func (s Summary) String() string {
-	text := fmt.Sprintf("%d to change, %d held, %d unchanged", s.Change, s.Held, s.Unchanged)
+	text := fmt.Sprintf("%d to change", s.Change)
+	if s.Destructive > 0 {
+		text += fmt.Sprintf(" (%d destructive)", s.Destructive)
+	}
+	text += fmt.Sprintf(", %d held, %d unchanged", s.Held, s.Unchanged)
 	for _, rare := range []struct {
 		count int
 		words string

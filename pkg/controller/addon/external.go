@@ -15,6 +15,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon/schema"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
@@ -42,7 +43,7 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 	}
 	switch {
 	case d.create != nil && have == nil:
-		p.Creation, p.Created = e.create(&d)
+		p.Creation, p.Created = e.create(want, &d)
 	case d.create != nil:
 		p.Actions = []action{e.createAgain(&d)}
 	case d.update != nil:
@@ -168,15 +169,16 @@ func (e *external) PlanDeletion(m identity.Memory[memory]) lifecycle.Plan[memory
 	if verdict.Busy {
 		return lifecycle.Plan[memory]{Verdict: verdict}
 	}
-	n, summary := e.name(), "delete the add-on and its software, as the object was deleted"
+	n, summary := e.name(), "deletes the add-on and its software"
 	if preserve {
-		summary = "delete the add-on and preserve its software, as the object was deleted"
+		summary = "deletes the add-on, and keeps its software"
 	}
 	return lifecycle.Plan[memory]{Verdict: verdict, Actions: []action{{
-		Operation: operationDelete,
-		Request:   deleteDigest(e.Object.Status.AtProvider.ARN, preserve),
-		Summary:   summary,
-		Deletes:   true,
+		Operation:   operationDelete,
+		Request:     deleteDigest(e.Object.Status.AtProvider.ARN, preserve),
+		Summary:     summary,
+		Deletes:     true,
+		Destructive: true,
 		Send: func(ctx context.Context, _ *memory) error {
 			_, err := e.AWS.EKS.DeleteAddon(ctx, &eks.DeleteAddonInput{ClusterName: &n.cluster, AddonName: &n.addon, Preserve: preserve})
 			if awsclient.Code(err) == codeNotFound {
@@ -199,13 +201,15 @@ func (e *external) RemoveTags(ctx context.Context, keys []string) error {
 
 // create leaves the token to the SDK. The add-on's name prevents duplicates, and
 // a token of ours could replay an old answer.
-func (e *external) create(d *decision) (_ *lifecycle.Creation, created func(*memory)) {
+func (e *external) create(want *desired, d *decision) (_ *lifecycle.Creation, created func(*memory)) {
 	var arn, version string
 	n := name{cluster: *d.create.ClusterName, addon: *d.create.AddonName}
 	return &lifecycle.Creation{
 		Operation:  "CreateAddon",
 		Request:    createDigest(n, d.next),
-		Summary:    "create " + n.String() + ", as it does not exist",
+		Summary:    describeCreate(d.create, &want.versions, e.AWS.Region),
+		Check:      func(ctx context.Context) error { return e.checkCreate(ctx, n, aws.ToString(d.create.AddonVersion)) },
+		Unique:     n.String(),
 		Target:     n.String(),
 		Repeatable: true,
 		Send: func(ctx context.Context, _ string, set map[string]string) (string, error) {
@@ -219,13 +223,28 @@ func (e *external) create(d *decision) (_ *lifecycle.Creation, created func(*mem
 	}, func(m *memory) { m.ARN, m.History.Version = arn, version }
 }
 
+// checkCreate returns the hold that a create would run into. version is empty for AWS's default.
+func (e *external) checkCreate(ctx context.Context, n name, version string) error {
+	switch offer, err := e.catalogue.versions(ctx, query{session: e.AWS, name: n}); {
+	case err != nil:
+		return err
+	case len(offer.all) == 0:
+		return outcome.Holdf(v1alpha1.ReasonAWSRefused, "AWS would refuse it, as it offers no add-on %s for Kubernetes %s; correct addonName", n.addon, offer.kubernetes)
+	case offer.lacks(version):
+		return outcome.Holdf(v1alpha1.ReasonAWSRefused, "AWS would refuse it, as it does not offer %s of %s for Kubernetes %s; correct addonVersion", version, n.addon, offer.kubernetes)
+	default:
+		return nil
+	}
+}
+
 // createAgain recovers from CREATE_FAILED. Deleting first could take the cluster's DNS or
 // network with it. Both calls are one action, so that one gate slows them down.
 func (e *external) createAgain(d *decision) action {
 	return action{
-		Operation: "CreateAddon",
-		Request:   attemptDigest(d.next),
-		Summary:   "create the add-on again, or update it if EKS refuses that, as it is CREATE_FAILED",
+		Operation:   "CreateAddon",
+		Request:     attemptDigest(d.next),
+		Summary:     "creates the add-on again, as it is CREATE_FAILED; if EKS refuses that, an update " + d.effect.String(),
+		Destructive: len(d.effect.losses) > 0,
 		Send: func(ctx context.Context, m *memory) error {
 			d.create.Tags = writableTags(e.Object.Status.AtProvider.Tags)
 			switch _, err := e.AWS.EKS.CreateAddon(ctx, d.create); {
@@ -242,10 +261,11 @@ func (e *external) createAgain(d *decision) action {
 
 func (e *external) update(d *decision) action {
 	return action{
-		Operation: operationUpdate,
-		Request:   updateDigest(d),
-		Summary:   d.purpose,
-		Send:      func(ctx context.Context, m *memory) error { return e.sendUpdate(ctx, d, m) },
+		Operation:   operationUpdate,
+		Request:     updateDigest(d),
+		Summary:     d.effect.String(),
+		Destructive: len(d.effect.losses) > 0,
+		Send:        func(ctx context.Context, m *memory) error { return e.sendUpdate(ctx, d, m) },
 	}
 }
 

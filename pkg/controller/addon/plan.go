@@ -41,6 +41,7 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 	d.findRequestDue(due, have, c, now)
 	d.findFailedVersions(want, have, c, last)
 	d.reportRollout(want, c, now)
+	d.findEffect(want, have, c)
 	d.findSchemaViolations(want)
 	for _, field := range d.changes {
 		d.Differs(field)
@@ -89,8 +90,8 @@ type decision struct {
 	// if EKS refuses a second create.
 	create *eks.CreateAddonInput
 	update *eks.UpdateAddonInput
-	// purpose says what the update changes.
-	purpose string
+	// effect says what the update changes.
+	effect effect
 	// next is the attempt to remember once AWS has accepted the create or the update.
 	next attempt
 }
@@ -118,7 +119,7 @@ func (d *decision) planCreation(want *desired, now time.Time) {
 	c := d.findFirstVersion(want, want.AddonName, now)
 	d.findOffer(want, "", c)
 	d.planCreate(name{cluster: want.cluster.Value(), addon: want.AddonName}, want, c.next)
-	d.memory.FirstRequest = d.next.Request
+	d.memory.FirstRequest, d.memory.Configured = d.next.Request, want.document.Digest()
 	d.memory.History = history{Version: c.next, Kubernetes: want.versions.kubernetes}
 	// With OVERWRITE, EKS takes over software that the cluster runs already. Without, it fails.
 	if d.create != nil && d.create.ResolveConflicts != types.ResolveConflictsOverwrite && !slices.Contains(installedByEKS, want.AddonName) {

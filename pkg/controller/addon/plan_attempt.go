@@ -2,7 +2,6 @@ package addon
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -123,11 +122,7 @@ func (d *decision) planUpdate(want *desired, have *observed, c course, now time.
 		d.next = attempt{}.followedBy(request, version)
 	}
 
-	changes := slices.Clone(d.changes)
-	if changes[0] == "addonVersion" {
-		changes[0] += " " + have.AddonVersion + " -> " + version
-	}
-	d.update, d.purpose = update, strings.Join(changes, ", ")
+	d.update = update
 	if d.next.Step = c.intermediate(); d.next.Step {
 		// An intermediate version may know neither the new configuration keys nor pod identity. So the
 		// step leaves both out, and keeps the role.
@@ -136,7 +131,6 @@ func (d *decision) planUpdate(want *desired, have *observed, c course, now time.
 		if needsEarlyConfiguration(want, have, c.next) {
 			update.ConfigurationValues = toUpdateRequest(want, have, c.next).ConfigurationValues
 		}
-		d.purpose = changes[0] + ", on the way to " + c.target
 		d.Then("it moves on to %s one minor version at a time, and any new configuration or association goes with the last step", c.target)
 	}
 	if d.leavesVersionOut(want, have, version) {

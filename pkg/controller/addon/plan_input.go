@@ -113,6 +113,10 @@ type memory struct {
 	// Attempt is the last update or repeated create. It is cleared once AWS has been seen to match it.
 	Attempt attempt `json:"attempt,omitzero"`
 
+	// Configured is a digest of the last configuration that the spec and AWS both had. While AWS still has
+	// it, every key in AWS has come from the spec.
+	Configured string `json:"configured,omitempty"`
+
 	// Update is the last update that the provider started.
 	Update *eksv1alpha1.AddonUpdate `json:"update,omitempty"`
 
@@ -123,6 +127,9 @@ type memory struct {
 
 	History history `json:"history,omitzero"`
 }
+
+// heritage keeps a canary's objections, and where the configuration came from.
+func (m memory) heritage() memory { return memory{History: m.History, Configured: m.Configured} }
 
 // software is how far the object has got in installing an add-on's software.
 type software string

@@ -59,6 +59,7 @@ func newKind(c clock.PassiveClock) lifecycle.Kind[*eksv1alpha1.Addon, memory] {
 		KubectlName:         "eksaddon",
 		NamesResourceOf:     namesAddonOf,
 		ObservedARN:         func(a *eksv1alpha1.Addon) string { return a.Status.AtProvider.ARN },
+		Heritage:            memory.heritage,
 		Outline:             outline,
 		Events:              rolloutEvents,
 		Status:              toStatus,

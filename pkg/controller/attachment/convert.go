@@ -29,6 +29,7 @@ const (
 
 	stateAssociated     = string(types.TransitGatewayAssociationStateAssociated)
 	stateDisassociating = string(types.TransitGatewayAssociationStateDisassociating)
+	stateDisabling      = string(types.TransitGatewayPropagationStateDisabling)
 	stateEnabled        = string(types.TransitGatewayPropagationStateEnabled)
 
 	enable  ec2v1alpha1.Switch = "enable"

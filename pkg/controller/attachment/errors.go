@@ -20,7 +20,7 @@ const (
 
 // namesZone matches AWS's words for a subnet in a zone that transit gateways do not serve. That is final,
 // but has the same code as "busy".
-var namesZone = regexp.MustCompile(`(?i)availability.?zone|\b[a-z]{2,4}(-[a-z]+)+-\d+[a-z]\b|-az\d`)
+var namesZone = regexp.MustCompile(`(?i)availability.?zone|\b[a-z]{2,4}(-[a-z]+)+-\d{1,2}[a-z]\b|-az\d`)
 
 // notNow reports whether an error is one that the next read of AWS will explain.
 func notNow(err error) bool {

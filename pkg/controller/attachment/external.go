@@ -62,33 +62,34 @@ func (e *external) PlanFinish(ctx context.Context, m identity.Memory[memory]) li
 
 // bind turns a decision's requests into calls, and shows its move in status.
 func (e *external) bind(want *desired, d *decision) lifecycle.Plan[memory] {
-	p, shown := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory}, d.memory.Move
+	p := lifecycle.Plan[memory]{Verdict: d.Verdict, Memory: d.memory}
 	if d.create != nil {
-		p.Creation = e.create(d.create)
+		p.Creation = e.create(want, d.create)
 	}
 	for _, change := range d.routing {
 		p.Actions = append(p.Actions, e.route(change, d.memory.Move))
-		if change.beginsMove() && want.mayUpdate {
-			shown = move{From: change.table, To: change.joins}
-		}
 	}
 	if d.modify != nil {
 		p.Actions = append(p.Actions, e.modify(d.modify))
 	}
-
-	if e.Object.Status.Move = nil; shown.open() {
-		e.Object.Status.Move = &ec2v1alpha1.Move{From: shown.From, To: shown.To}
-		if want.GatewayOwner != nil {
-			e.Object.Status.Move.ProviderConfigRef = new(want.GatewayOwner.ProviderConfigRef)
-		}
-	}
+	e.showMove(d.memory.Move)
 	return p
 }
 
-// gatewayOwner returns that of the spec, or else that of a move which has yet to end.
+func (e *external) showMove(m move) {
+	owner := e.gatewayOwner()
+	if e.Object.Status.Move = nil; m.open() {
+		e.Object.Status.Move = &ec2v1alpha1.Move{From: m.From, To: m.To}
+		if owner != nil {
+			e.Object.Status.Move.ProviderConfigRef = new(owner.ProviderConfigRef)
+		}
+	}
+}
+
+// gatewayOwner returns that of the spec, unless a move has begun with another config and has yet to end.
 func (e *external) gatewayOwner() *ec2v1alpha1.GatewayOwner {
-	owner := e.Object.Spec.ForProvider.GatewayOwner
-	if move := e.Object.Status.Move; owner == nil && move != nil && move.ProviderConfigRef != nil {
+	owner, move := e.Object.Spec.ForProvider.GatewayOwner, e.Object.Status.Move
+	if move != nil && move.ProviderConfigRef != nil && (owner == nil || owner.ProviderConfigRef != *move.ProviderConfigRef) {
 		return &ec2v1alpha1.GatewayOwner{ProviderConfigRef: *move.ProviderConfigRef}
 	}
 	return owner
@@ -170,10 +171,11 @@ func (e *external) PlanDeletion(identity.Memory[memory]) lifecycle.Plan[memory] 
 		return lifecycle.Plan[memory]{Verdict: verdict}
 	}
 	return lifecycle.Plan[memory]{Actions: []action{{
-		Operation: operationDelete,
-		Request:   deleteDigest(*e.id()),
-		Summary:   "delete the attachment, as the object was deleted",
-		Deletes:   true,
+		Operation:   operationDelete,
+		Request:     deleteDigest(*e.id()),
+		Summary:     "deletes the attachment, which cuts the VPC off from the gateway",
+		Destructive: true,
+		Deletes:     true,
 		Send: func(ctx context.Context, _ *memory) error {
 			_, err := e.AWS.EC2.DeleteTransitGatewayVpcAttachment(ctx, &ec2.DeleteTransitGatewayVpcAttachmentInput{TransitGatewayAttachmentId: e.id()})
 			if awsclient.Code(err) == codeNotFound {
@@ -210,11 +212,13 @@ func (e *external) removeTags(ctx context.Context, client *awsclient.EC2, keys [
 }
 
 // create has no token, and needs none: AWS refuses a second attachment of a VPC to a gateway.
-func (e *external) create(in *ec2.CreateTransitGatewayVpcAttachmentInput) *lifecycle.Creation {
+func (e *external) create(want *desired, in *ec2.CreateTransitGatewayVpcAttachmentInput) *lifecycle.Creation {
 	return &lifecycle.Creation{
 		Operation:  "CreateTransitGatewayVpcAttachment",
 		Request:    createDigest(in),
-		Summary:    fmt.Sprintf("attach %s to %s through %s, as it is not attached", *in.VpcId, *in.TransitGatewayId, strings.Join(in.SubnetIds, ", ")),
+		Summary:    fmt.Sprintf("attaches %s to %s in %s, through %s", *in.VpcId, *in.TransitGatewayId, e.AWS.Region, strings.Join(in.SubnetIds, ", ")),
+		Check:      func(ctx context.Context) error { return e.checkCreate(ctx, want) },
+		Unique:     *in.VpcId + "/" + *in.TransitGatewayId,
 		Target:     *in.VpcId,
 		Repeatable: true,
 		Send: func(ctx context.Context, _ string, set map[string]string) (string, error) {
@@ -239,6 +243,7 @@ func (e *external) modify(m *modification) action {
 		Operation:    "ModifyTransitGatewayVpcAttachment",
 		Request:      modifyDigest(*e.id(), m),
 		Summary:      m.String(),
+		Destructive:  m.destructive(),
 		RecordIntent: func(kept *memory) { kept.Guard = m.intent },
 		Send: func(ctx context.Context, _ *memory) error {
 			_, err := e.AWS.EC2.ModifyTransitGatewayVpcAttachment(ctx, in)

@@ -3,7 +3,6 @@ package attachment
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -40,6 +39,7 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 	d.findOptionDrift(want.AttachmentOptions, have.AttachmentOptions, change)
 	d.findRouteDrift(want, have, now)
 	d.findModifyDue(have, change)
+	d.findLaterLosses(want, have, change)
 	return d
 }
 
@@ -68,6 +68,8 @@ type decision struct {
 type modification struct {
 	add, remove []string
 	options     ec2v1alpha1.AttachmentOptions
+	// lost are the zones that are left without a subnet.
+	lost []string
 	// zones is the number of zones that the attachment has before the change.
 	zones int
 
@@ -75,20 +77,6 @@ type modification struct {
 	fields []string
 	// intent is the guard to save before the call.
 	intent guard
-}
-
-func (m *modification) String() string {
-	var changes []string
-	if len(m.add) > 0 {
-		changes = append(changes, "add "+strings.Join(m.add, ", "))
-	}
-	if len(m.remove) > 0 {
-		changes = append(changes, "remove "+strings.Join(m.remove, ", "))
-	}
-	if m.options != (ec2v1alpha1.AttachmentOptions{}) {
-		changes = append(changes, "change options")
-	}
-	return strings.Join(changes, " and ") + ", as AWS differs in " + strings.Join(m.fields, ", ")
 }
 
 func (d *decision) findRejection(want *desired, have *observed) {

@@ -95,7 +95,7 @@ func (d *decision) findLinkDrift(want *desired, have *observed, asked bool, l li
 	case !have.ownsGateway():
 		d.holdRoute(field, "%s, or remove the field", notOwner(want, have))
 	case !asked && turnOff == disablePropagation && !d.memory.Isolated && !d.routesWork(want, have):
-		d.Then("it stops propagating to the default table %s once the new tables are in use", l.table)
+		// The propagation stays until the new tables are in use.
 	case !asked:
 		change.operation = turnOff
 		d.routing = append(d.routing, change)

@@ -24,7 +24,7 @@ func managedFields(want *desired, have *observed, m memory, remembered []string)
 	// is left out from the start.
 	defaultTable := func(name string, asked *bool, standard ec2v1alpha1.Switch) lifecycle.Field {
 		redundant := asked != nil && standard != "" && *asked == (standard == enable)
-		return lifecycle.Field{Name: name, InSpec: asked != nil && !redundant, AtDefault: redundant, Reset: "set it to the opposite of its last value"}
+		return lifecycle.Field{Name: name, InSpec: asked != nil && !redundant, AtDefault: redundant, Unapplied: have.routes == nil || !have.ownsGateway(), Reset: "set it to the opposite of its last value"}
 	}
 	fields := []lifecycle.Field{
 		option("applianceModeSupport", want.ApplianceModeSupport, have.ApplianceModeSupport, disable),
@@ -40,7 +40,8 @@ func managedFields(want *desired, have *observed, m memory, remembered []string)
 	link.AtDefault = link.AtDefault || namesAssociation(want.parameters)
 	fields = append(fields, link, lifecycle.Field{
 		Name: "associationRouteTableId", InSpec: namesAssociation(want.parameters), AtDefault: want.TransitGatewayDefaultRouteTableAssociation != nil && *want.TransitGatewayDefaultRouteTableAssociation,
-		Reset: "set it to the table that the attachment is in, and once that is Synced, to the table that it should be in",
+		Unapplied: m.Association.Reached == "" && !m.Move.open(),
+		Reset:     "set it to the table that the attachment is in, and once that is Synced, to the table that it should be in",
 	})
 	return append(fields, propagationFields(want, have, m, remembered)...)
 }
@@ -61,6 +62,7 @@ func propagationFields(want *desired, have *observed, m memory, remembered []str
 		fields = append(fields, lifecycle.Field{
 			Name:      prefix + table + "]",
 			InSpec:    want.propagation.Problem != nil || slices.Contains(want.propagation.Values, table) || slices.Contains(m.Propagation.Enabled, table),
+			Unapplied: propagationState(have.observation, table) == "" && !slices.Contains(m.Propagation.Enabled, table),
 			AtDefault: read && propagationState(have.observation, table) == "" || asDefault,
 			Reset: fmt.Sprintf("run this as the gateway's owner: aws ec2 disable-transit-gateway-route-table-propagation --region %s --transit-gateway-route-table-id %s --transit-gateway-attachment-id %s",
 				want.Region, table, have.ID),

@@ -128,7 +128,7 @@ func (d *decision) findSubnetDrift(want *desired, have *observed, change *modifi
 	if ok && d.admit(want, have, picked, now) {
 		change.add = slices.DeleteFunc(slices.Clone(picked), have.attached)
 		change.remove = slices.DeleteFunc(slices.Clone(have.SubnetIDs), func(id string) bool { return slices.Contains(picked, id) })
-		change.fields = append(change.fields, selected.Field)
+		change.fields, change.lost = append(change.fields, selected.Field), lostZones(have, picked)
 	}
 }
 

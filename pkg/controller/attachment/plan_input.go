@@ -70,6 +70,11 @@ type memory struct {
 	OwnerTags tags.Owned `json:"ownerTags,omitzero"`
 }
 
+// heritage keeps what the provider may remove again: the propagations and the tags that it has set.
+func (m memory) heritage() memory {
+	return memory{Propagation: propagationMemory{Enabled: m.Propagation.Enabled}, OwnerTags: m.OwnerTags}
+}
+
 // A rejection is remembered because AWS forgets it within hours.
 type rejection struct {
 	ID string `json:"id"`

@@ -28,7 +28,7 @@ type move struct {
 
 	// Fallback is the table that the provider has tried to join in place of the spec's.
 	Fallback string `json:"fallback,omitempty"`
-	// Refused are the tables that AWS would not associate the attachment with.
+	// Refused are the tables that AWS would not associate the attachment with, the latest last.
 	Refused []string `json:"refused,omitempty"`
 }
 
@@ -80,20 +80,18 @@ func (d *decision) offerFallbacks(want *desired, have *observed) {
 }
 
 // chooseAssociation keeps the first association that AWS has not refused during the move. That is the
-// spec's table, or else the one that the move was for, or else the one that it left.
+// spec's table, or else the one that the move was for, or else the one that it left. If AWS has
+// refused all of them, they take turns.
 func (d *decision) chooseAssociation(want *desired, have *observed) {
 	m := d.memory.Move
 	if !m.open() || !have.inNoTable() {
 		return
 	}
 	isAssociation := func(c routeChange) bool { return c.operation == associate }
-	i := slices.IndexFunc(d.routing, func(c routeChange) bool { return isAssociation(c) && !slices.Contains(m.Refused, c.table) })
-	if i < 0 {
-		i = slices.IndexFunc(d.routing, isAssociation)
-	}
+	candidates := slices.DeleteFunc(slices.Clone(d.routing), func(c routeChange) bool { return !isAssociation(c) })
 	switch {
-	case i >= 0:
-		chosen := d.routing[i]
+	case len(candidates) > 0:
+		chosen := slices.MinFunc(candidates, func(a, b routeChange) int { return slices.Index(m.Refused, a.table) - slices.Index(m.Refused, b.table) })
 		d.routing = append(slices.DeleteFunc(d.routing, isAssociation), chosen)
 	case d.Busy:
 	case !have.ownsGateway():
@@ -108,6 +106,10 @@ func (d *decision) chooseAssociation(want *desired, have *observed) {
 // only gatewayOwner, because the objects that the spec refers to may be gone.
 func planFinish(want *desired, have *observed, m memory, now time.Time) decision {
 	d := decision{memory: memory{Move: m.currentMove()}}
+	if move := &d.memory.Move; move.From != "" && move.From == m.Association.Target {
+		// The edit was reverted before the object was deleted.
+		move.To = move.From
+	}
 	d.followMove(want, have, now)
 	if failure := have.routes.failure; failure != nil {
 		d.Holds = append(d.Holds, *failure)

@@ -7,6 +7,7 @@ import (
 	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
 // A clearance is what is read from AWS to check that a call on the gateway's side is safe.
@@ -146,4 +147,18 @@ func (d *decision) canJoin(want *desired, have *observed, change routeChange, ta
 		return true
 	}
 	return false
+}
+
+// checkTables returns the holds that would keep an attachment out of the tables that the spec names.
+func checkTables(want *desired, have *observed, tables map[string]routeTable) []outcome.Hold {
+	var d decision
+	if !have.ownsGateway() {
+		d.Hold(ec2v1alpha1.ReasonRouteTableBlocked, "%s", notOwner(want, have))
+	}
+	for _, selected := range []reference.Result{want.association, want.propagation} {
+		for _, table := range selected.Values {
+			d.canJoin(want, have, routeChange{field: selected.Field, joins: table}, tables)
+		}
+	}
+	return d.Holds
 }

@@ -89,8 +89,6 @@ func (d *decision) findPropagationDrift(want *desired, have *observed, now time.
 	case !d.mayDrop(selected, dropped, now):
 	case d.routesWork(want, have):
 		d.dropPropagations(field, have, dropped)
-	default:
-		d.Then("it stops propagating to %s once the new tables are in use", explain.List(dropped))
 	}
 }
 

@@ -128,7 +128,9 @@ func (d *decision) findRouteDrift(want *desired, have *observed, now time.Time) 
 		d.findPropagationDrift(want, have, now)
 		d.findAssociationDrift(want, have)
 		d.offerFallbacks(want, have)
-		d.findOwnerTagDrift(want, have, now)
+		if !d.memory.Move.open() {
+			d.findOwnerTagDrift(want, have, now)
+		}
 		if have.State != stateAvailable {
 			d.routing = nil
 		}

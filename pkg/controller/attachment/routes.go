@@ -162,8 +162,11 @@ func (e *external) describeAssociations(ctx context.Context, in *ec2.DescribeTra
 
 // describeGateway returns the zero value for a gateway that the caller cannot see.
 func (e *external) describeGateway(ctx context.Context) (gateway, error) {
-	in := &ec2.DescribeTransitGatewaysInput{TransitGatewayIds: []string{e.Object.Status.AtProvider.TransitGatewayID}}
-	pages := ec2.NewDescribeTransitGatewaysPaginator(e.SecondAWS.EC2, in)
+	return describeGateway(ctx, e.SecondAWS.EC2, e.Object.Status.AtProvider.TransitGatewayID)
+}
+
+func describeGateway(ctx context.Context, client *awsclient.EC2, id string) (gateway, error) {
+	pages := ec2.NewDescribeTransitGatewaysPaginator(client, &ec2.DescribeTransitGatewaysInput{TransitGatewayIds: []string{id}})
 	for page, err := range awsclient.Pages(ctx, pages, func(p *ec2.DescribeTransitGatewaysOutput) *string { return p.NextToken }) {
 		switch {
 		case awsclient.Code(err) == codeGatewayNotFound:

@@ -2,9 +2,8 @@ package attachment
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
@@ -20,19 +19,21 @@ func (c routeChange) beginsMove() bool { return c.named && c.operation == disass
 // route binds a change to its call. current is the move that is under way, if there is one.
 func (e *external) route(c routeChange, current move) action {
 	a := action{
-		Operation: string(c.operation),
-		Request:   routeDigest(*e.id(), c.table),
-		Summary:   c.String(),
-		Send:      func(ctx context.Context, _ *memory) error { return explainWrite(e.sendRoute(ctx, c)) },
+		Operation:   string(c.operation),
+		Request:     routeDigest(*e.id(), c.table),
+		Summary:     c.String(),
+		Destructive: c.destructive(),
+		Send:        func(ctx context.Context, _ *memory) error { return explainWrite(e.sendRoute(ctx, c)) },
 	}
 	switch {
 	case c.operation == createTags || c.operation == deleteTags:
 		a.Purpose, a.Request = ownerPurpose, digest.Of(c.tags)
 	case c.beginsMove():
 		a.RecordIntent = func(m *memory) { m.Association.LeavingAt, m.Move = e.Now, move{From: c.table, To: c.joins, At: e.Now} }
+		a.Send = e.beginMove(c, current)
 	case c.operation == associate && current.open():
 		// The request differs for each move, so that earlier ones do not delay it while the VPC is cut off.
-		a.Request, a.Send = digest.Of(a.Request, current.At), e.endMove(c)
+		a.Purpose, a.Request, a.Send = c.table, digest.Of(a.Request, current.At), e.endMove(c)
 		if c.fallback {
 			a.RecordIntent = func(m *memory) { m.Move.Fallback = c.table }
 		}
@@ -56,39 +57,28 @@ func (e *external) route(c routeChange, current move) action {
 	return a
 }
 
+// beginMove returns the call that leaves the old table. If AWS surely has not taken it, no move has begun.
+func (e *external) beginMove(c routeChange, before move) func(context.Context, *memory) error {
+	return func(ctx context.Context, m *memory) error {
+		err := e.sendRoute(ctx, c)
+		if err != nil && !awsclient.Ambiguous(err) && !notNow(err) && !before.open() {
+			m.Association.LeavingAt, m.Move = time.Time{}, move{}
+		}
+		e.showMove(m.Move)
+		return explainWrite(err)
+	}
+}
+
 // endMove returns the call that associates the attachment during a move. It notes a refusal, so that the
 // next reconcile tries another table.
 func (e *external) endMove(c routeChange) func(context.Context, *memory) error {
 	return func(ctx context.Context, m *memory) error {
 		err := e.sendRoute(ctx, c)
 		mayPass := awsclient.Transient(err) || notNow(err) && e.Now.Sub(m.Move.At) < deferralPatience
-		if err != nil && !mayPass && !slices.Contains(m.Move.Refused, c.table) {
-			m.Move.Refused = append(slices.Clone(m.Move.Refused), c.table)
+		if err != nil && !mayPass {
+			m.Move.Refused = append(slices.DeleteFunc(slices.Clone(m.Move.Refused), func(table string) bool { return table == c.table }), c.table)
 		}
 		return explainWrite(err)
-	}
-}
-
-func (c routeChange) String() string {
-	switch {
-	case c.operation == createTags:
-		return "as the gateway's owner, set the tags that are missing or differ: " + strings.Join(c.tags.Keys(), ", ")
-	case c.operation == deleteTags:
-		return "as the gateway's owner, remove the tags that are no longer in the spec: " + strings.Join(c.tags.Keys(), ", ")
-	case c.fallback:
-		return "associate the attachment with " + c.table + ", so that its move does not leave it in no route table"
-	case c.operation == accept:
-		return "accept the attachment as the gateway's owner"
-	case !c.named:
-		return "change the attachment's use of the default route table " + c.table + ", as AWS differs in " + c.field
-	case c.operation == associate:
-		return fmt.Sprintf("associate the attachment with %s, as %s asks", c.table, c.field)
-	case c.operation == disassociate:
-		return fmt.Sprintf("leave %s, to move to %s as %s asks", c.table, c.joins, c.field)
-	case c.operation == enablePropagation:
-		return fmt.Sprintf("propagate to %s, as %s asks", c.table, c.field)
-	default:
-		return fmt.Sprintf("stop propagating to %s, which %s has dropped", c.table, c.field)
 	}
 }
 
@@ -116,7 +106,7 @@ func (e *external) sendRoute(ctx context.Context, c routeChange) (err error) {
 		_, err = client.DisableTransitGatewayRouteTablePropagation(ctx,
 			&ec2.DisableTransitGatewayRouteTablePropagationInput{TransitGatewayAttachmentId: id, TransitGatewayRouteTableId: table})
 	}
-	return err
+	return e.asOwner(err)
 }
 
 // mayAssociate asks IAM before a move begins, which could otherwise never end.

@@ -57,6 +57,7 @@ func newKind(timers clock.PassiveClock) lifecycle.Kind[*object, memory] {
 		RemoveTagsOperation: "DeleteTags",
 		ObservedARN:         func(a *object) string { return a.Status.AtProvider.ARN },
 		Status:              func(a *object) any { return &a.Status },
+		Heritage:            memory.heritage,
 		Unfinished:          func(m memory) bool { return m.currentMove().open() },
 		Caches: map[string]expiring.Sweepable{
 			"attachment_states": stateDigests, "vpc_subnets": vpcSubnets, "attachment_associations": associations, "gateways": gatewayReads,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -65,6 +66,28 @@ func (e *external) checkRecords(ctx context.Context, needed []acmv1alpha1.Valida
 	}
 	status.DNSValidation = &acmv1alpha1.DNSValidationStatus{Inputs: inputs, Records: c.records}
 	return c.dnsFindings, nil
+}
+
+// checkZones returns the hold that a new certificate would run into, if a name has no hosted zone.
+func (e *external) checkZones(ctx context.Context, names []string) error {
+	switch {
+	case e.Object.Spec.ForProvider.DNSValidation == nil:
+		return nil
+	case e.SecondHold != nil:
+		return e.SecondHold
+	}
+	zones, err := e.route53().list(ctx, false)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		// ACM has yet to choose the record's first label, which makes no difference to its zone.
+		record := acmv1alpha1.ValidationRecord{DomainName: name, ResourceRecordName: "_." + strings.TrimPrefix(name, "*.")}
+		if found := place(record, zones); found.HostedZoneID == "" {
+			return outcome.Holdf(acmv1alpha1.ReasonDNSValidationBlocked, "%s", found.Message)
+		}
+	}
+	return nil
 }
 
 func (e *external) lastFindings() dnsFindings {
@@ -133,7 +156,7 @@ func (e *external) createRecords(b recordBatch) action {
 	return action{
 		Operation: "ChangeResourceRecordSets", Purpose: b.zone.id, Adds: true,
 		Request: recordsDigest(e.SecondAWS.GlobalID, b.records),
-		Summary: fmt.Sprintf("create the validation records of %s in the zone %s", explain.List(names), b.zone),
+		Summary: fmt.Sprintf("creates the validation records of %s in the zone %s", explain.List(names), b.zone),
 		Send: func(ctx context.Context, _ *memory) error {
 			err := e.route53().create(ctx, b)
 			switch awsclient.Code(err) {

@@ -13,6 +13,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient/batch"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/expiring"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/kube/secrets"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
@@ -47,7 +48,7 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 		p.Replacement = lifecycle.Replacement[memory]{Drop: d.drop, Promote: func() memory { return d.memory }}
 		switch {
 		case d.request != nil:
-			p.Creation = e.request(d.request, "as there is none")
+			p.Creation = e.request(d.request, describeRequest(d.request, e.AWS.Region))
 		case d.importPair:
 			p.Creation = e.firstImport(want)
 		}
@@ -127,15 +128,16 @@ func (e *external) PlanDeletion(identity.Memory[memory]) lifecycle.Plan[memory] 
 	if verdict := planDeletion(&e.Object.Status.AtProvider); len(verdict.Holds) > 0 {
 		return lifecycle.Plan[memory]{Verdict: verdict}
 	}
-	return lifecycle.Plan[memory]{Actions: []action{e.deletion(*e.arn(), "delete the certificate, as the object was deleted")}}
+	return lifecycle.Plan[memory]{Actions: []action{e.deletion(*e.arn(), "deletes the certificate")}}
 }
 
 func (e *external) deletion(arn, summary string) action {
 	return action{
-		Operation: operationDelete,
-		Request:   deleteDigest(arn),
-		Summary:   summary,
-		Deletes:   true,
+		Operation:   operationDelete,
+		Request:     deleteDigest(arn),
+		Summary:     summary,
+		Deletes:     true,
+		Destructive: true,
 		Send: func(ctx context.Context, _ *memory) error {
 			_, err := e.AWS.ACM.DeleteCertificate(ctx, &acm.DeleteCertificateInput{CertificateArn: &arn})
 			if awsclient.Code(err) == codeNotFound {
@@ -163,11 +165,12 @@ func (e *external) RemoveTags(ctx context.Context, keys []string) error {
 	return err
 }
 
-func (e *external) request(in *acm.RequestCertificateInput, why string) *lifecycle.Creation {
+func (e *external) request(in *acm.RequestCertificateInput, summary string) *lifecycle.Creation {
 	return &lifecycle.Creation{
 		Operation:  "RequestCertificate",
 		Request:    requestDigest(in),
-		Summary:    "request a certificate for " + *in.DomainName + ", " + why,
+		Summary:    summary,
+		Check:      func(ctx context.Context) error { return e.checkZones(ctx, namesOfRequest(in)) },
 		Target:     requestTarget(*in.DomainName, string(in.RootHierarchyType)),
 		Repeatable: true,
 		Send: func(ctx context.Context, token string, set map[string]string) (string, error) {
@@ -186,7 +189,7 @@ func (e *external) firstImport(want *desired) *lifecycle.Creation {
 	return &lifecycle.Creation{
 		Operation: "ImportCertificate",
 		Request:   pairDigest(pair),
-		Summary:   "import the certificate with serial " + keypair.Serial(pair.Leaf) + " from Secret " + want.ImportFrom.SecretName,
+		Summary:   "imports the certificate for " + explain.List(namesOfLeaf(pair.Leaf)) + " from Secret " + want.ImportFrom.SecretName + " into " + e.AWS.Region,
 		Target:    importTarget(pair.Leaf.NotAfter),
 		Send: func(ctx context.Context, _ string, set map[string]string) (string, error) {
 			in := toImport(want.source.completed(e.Now))
@@ -202,10 +205,13 @@ func (e *external) firstImport(want *desired) *lifecycle.Creation {
 
 func (e *external) reimport(want *desired) action {
 	pair := want.source.pair
+	names, destructive := describeNames(&e.Object.Status.AtProvider, namesOfLeaf(pair.Leaf))
+	summary := "imports the certificate with serial " + keypair.Serial(pair.Leaf) + " from Secret " + want.ImportFrom.SecretName + " to the same ARN"
 	return action{
-		Operation: "ImportCertificate",
-		Request:   pairDigest(pair),
-		Summary:   "import again, as Secret " + want.ImportFrom.SecretName + " differs from AWS; it has serial " + keypair.Serial(pair.Leaf),
+		Operation:   "ImportCertificate",
+		Request:     pairDigest(pair),
+		Summary:     strings.Join(append([]string{summary}, names...), "; "),
+		Destructive: destructive,
 		Send: func(ctx context.Context, m *memory) error {
 			in := toImport(want.source.completed(e.Now))
 			in.CertificateArn = e.arn()
@@ -222,7 +228,7 @@ func (e *external) moveToDNS() action {
 	return action{
 		Operation: "UpdateCertificateOptions",
 		Request:   moveToDNSDigest(*e.arn(), e.RetryToken()),
-		Summary:   "move from EMAIL to DNS validation, as validationMethod asks",
+		Summary:   "moves from EMAIL to DNS validation, as validationMethod asks",
 		Send: func(ctx context.Context, m *memory) error {
 			if _, err := e.AWS.ACM.UpdateCertificateOptions(ctx, &acm.UpdateCertificateOptionsInput{
 				CertificateArn: e.arn(),
@@ -239,10 +245,14 @@ func (e *external) moveToDNS() action {
 // renew has no idempotency token to lean on. The request is marked as handled
 // before the call, and unmarked only if AWS surely did not take it.
 func (e *external) renew(call *renewalCall, before renewalMemory) action {
+	summary := "renews the certificate with serial " + call.intent.Last.Serial + ", as asked by " + strings.Join(call.intent.Last.For.fields(), " and ")
+	if e.Object.Status.AtProvider.Type == typePublic {
+		summary += "; AWS bills the renewal"
+	}
 	return action{
 		Operation:    "RenewCertificate",
 		Request:      renewDigest(call),
-		Summary:      "renew the certificate with serial " + call.intent.Last.Serial + ", as asked by " + strings.Join(call.intent.Last.For.fields(), " and "),
+		Summary:      summary,
 		RecordIntent: func(m *memory) { m.Renewal = call.intent },
 		Send: func(ctx context.Context, m *memory) error {
 			_, err := e.AWS.ACM.RenewCertificate(ctx, &acm.RenewCertificateInput{CertificateArn: e.arn()})

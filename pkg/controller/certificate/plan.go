@@ -34,6 +34,7 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 	d.findRenewalDue(want, have, now)
 	d.findRetirementDue(want, have, now)
 	d.findLaterWrites(want, have)
+	d.findLaterLosses(want, have)
 	return d
 }
 

@@ -30,6 +30,13 @@ func managedFields(want *desired, have *observed) []lifecycle.Field {
 		AtDefault: exists && have.Type != typePrivate,
 		Reset:     "create another Certificate, as a private certificate cannot become a public one",
 	}, {
+		Name: "validationMethod", InSpec: want.ValidationMethod != "",
+		AtDefault: exists && have.ValidationMethod != methodEmail,
+		Reset:     "set it to DNS",
+	}, {
+		Name: "importFrom", InSpec: imports,
+		Reset: "put it back, or delete the Certificate, as nothing renews the imported certificate now",
+	}, {
 		Name: "exportTo", InSpec: want.ExportTo != nil,
 		Reset: "delete the Secret, which has the private key and is no longer kept up to date",
 	}}

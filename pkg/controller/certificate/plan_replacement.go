@@ -10,6 +10,7 @@ import (
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
@@ -277,6 +278,15 @@ func keptUntil(spec *acmv1alpha1.CertificateParameters, old *observed, now time.
 		return nil
 	}
 	return new(old.replacedAt.Add(grace))
+}
+
+// awaitGracePeriod keeps a predecessor whose object is only renamed. Its users are still there.
+func awaitGracePeriod(v *outcome.Verdict, spec *acmv1alpha1.CertificateParameters, old *observed, now time.Time) {
+	if until := keptUntil(spec, old, now); until != nil && now.Before(*until) {
+		v.Wait(v1alpha1.ReasonWaitingForDependency, "this object has handed its certificate over, and stays until %s to delete the predecessor %s; "+
+			"to have that deleted now, set replacementGracePeriod to 0s on this object", stamp(*until), old.ARN)
+		v.RecheckIn(until.Sub(now))
+	}
 }
 
 // findRetirementDue picks one retired certificate to delete. One that is still valid stays until its

@@ -105,7 +105,9 @@ func (e *external) showRelatives(r identity.Relatives) (next *successor, retired
 func (e *external) replacement(want *desired, d *decision) lifecycle.Replacement[memory] {
 	step := lifecycle.Replacement[memory]{Drop: d.drop}
 	if d.successor != nil {
-		step.Request = e.request(d.successor, "to take the place of "+*e.arn())
+		summary, destructive := describeSuccessor(d.successor, &e.Object.Status.AtProvider)
+		step.Request = e.request(d.successor, summary)
+		step.Request.Destructive = destructive
 	}
 	if d.promote {
 		step.Promote = func() memory { return d.promoted(want) }
@@ -116,10 +118,14 @@ func (e *external) replacement(want *desired, d *decision) lifecycle.Replacement
 	return step
 }
 
-func (e *external) PlanRetirement(m identity.Memory[memory]) (p lifecycle.Plan[memory]) {
+func (e *external) PlanRetirement(m identity.Memory[memory], handedOver bool) (p lifecycle.Plan[memory]) {
 	_, retired := e.showRelatives(m.Relatives)
 	for _, old := range retired {
 		verdict := planDeletion(old.CertificateObservation)
+		if handedOver {
+			awaitGracePeriod(&verdict, &e.Object.Spec.ForProvider, old, e.Now)
+			p.RecheckIn(verdict.Recheck)
+		}
 		if p.Holds = append(p.Holds, verdict.Holds...); len(verdict.Holds) == 0 && len(p.Actions) == 0 {
 			p.Actions = []action{e.retire(old.ARN)}
 		}
@@ -128,7 +134,7 @@ func (e *external) PlanRetirement(m identity.Memory[memory]) (p lifecycle.Plan[m
 }
 
 func (e *external) retire(arn string) action {
-	a := e.deletion(arn, "delete "+arn+", which the object no longer stands for")
+	a := e.deletion(arn, "deletes "+arn+", which was replaced or is no longer needed")
 	a.Purpose = retiredPurpose
 	return a
 }

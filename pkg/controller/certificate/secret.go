@@ -46,10 +46,14 @@ func (e *external) readTarget(ctx context.Context, replaced []string) (target, e
 
 func (e *external) export(to target, why string) action {
 	name, serial := e.Object.Spec.ForProvider.ExportTo.SecretName, e.Object.Status.AtProvider.Serial
+	summary := fmt.Sprintf("exports the certificate with serial %s and its key to Secret %s, which %s", serial, name, why)
+	if e.Object.Status.AtProvider.Type == typePublic {
+		summary += "; AWS renews an exported certificate, and bills each renewal"
+	}
 	return action{
 		Operation: "ExportCertificate",
 		Request:   exportDigest(name, serial),
-		Summary:   fmt.Sprintf("export the certificate with serial %s to Secret %s, which %s", serial, name, why),
+		Summary:   summary,
 		Send: func(ctx context.Context, _ *memory) error {
 			// ACM insists on a passphrase. This one lives only as long as the call.
 			passphrase := []byte(rand.Text())
@@ -80,7 +84,7 @@ func (e *external) updateSecret(secret *corev1.Secret) action {
 	return action{
 		Operation: "UpdateSecret", Local: true,
 		Request: dressDigest(secret.Name, e.Object.Spec.ForProvider.ExportTo.Metadata()),
-		Summary: "bring the labels, annotations and " + keyAuthority + " of Secret " + secret.Name + " up to date",
+		Summary: "brings the labels, annotations and " + keyAuthority + " of Secret " + secret.Name + " up to date",
 		Send: func(ctx context.Context, _ *memory) error {
 			err := e.kube.Update(ctx, secret)
 			if err == nil || kerrors.IsConflict(err) {

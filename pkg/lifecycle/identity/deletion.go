@@ -33,7 +33,7 @@ func (o Object) sharesTenantWith(p Peer) bool {
 
 // inheritsFrom reports whether the object is the heir of a resource's owner.
 func (o Object) inheritsFrom(owner Peer) bool {
-	return owner.Deleting && o.sharesTenantWith(owner) && o.MayUpdate && !o.Deleting
+	return owner.Deleting && !owner.Finishing && o.sharesTenantWith(owner) && o.MayUpdate && !o.Deleting
 }
 
 // judgeDeletion narrows a permit down to what an object that is being deleted may do.
@@ -42,7 +42,7 @@ func judgeDeletion(o Object, at Location, peers Peers, p Permit, now time.Time) 
 	switch {
 	case p.Delete:
 		p = judgeDisposal(o, at, peers, p, now)
-		p.Finish = p.Release && o.MayUpdate
+		p.Finish = (p.Release || p.Heir != nil) && o.MayUpdate
 	case p.Release:
 		// A resource that was handed over leaves its relatives behind. After a take-over by
 		// another cluster, that cluster needs them.

@@ -11,7 +11,7 @@ import (
 )
 
 // A Peer is another object of the same kind in this cluster. What it has is taken from its
-// status, which only the provider writes. Its annotations are never read, since a tenant
+// status, which only the provider writes. Its annotations decide nothing, since a tenant
 // could write them to disturb the objects of other tenants.
 type Peer struct {
 	types.NamespacedName
@@ -26,6 +26,12 @@ type Peer struct {
 	Ownership v1alpha1.Ownership
 
 	MayUpdate, MayDelete, Deleting bool
+
+	// Finishing means that the peer has work to end before it can hand its resource over.
+	Finishing bool
+
+	// Departing is the whole object if it is being deleted, for what its heir inherits. It must not be modified.
+	Departing v1alpha1.Managed
 
 	// Mismatched means that the resource in its status is not the one that its spec describes.
 	Mismatched bool

@@ -26,6 +26,8 @@ type Verdict struct {
 
 	// Later says which writes are to follow, once AWS has answered those of this plan.
 	Later []string
+	// LaterLosses is Later for writes that are destructive.
+	LaterLosses []string
 
 	// Busy means that AWS is at work, and is worth polling quickly.
 	Busy bool
@@ -45,6 +47,11 @@ func (v *Verdict) Differs(field string) {
 // Then records writes that are to follow.
 func (v *Verdict) Then(format string, args ...any) {
 	v.Later = append(v.Later, fmt.Sprintf(format, args...))
+}
+
+// ThenLose records destructive writes that are to follow.
+func (v *Verdict) ThenLose(format string, args ...any) {
+	v.LaterLosses = append(v.LaterLosses, fmt.Sprintf(format, args...))
 }
 
 // Hold records something that the provider will not do, and the way out.
