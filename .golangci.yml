@@ -2,7 +2,7 @@ version: "2"
 
 run:
   timeout: 20m
-  build-tags: [upgrade, xpkg]
+  build-tags: [terraform, upgrade, xpkg]
 
 linters:
   default: standard

@@ -73,7 +73,7 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint on all code, tests included.
 
 .PHONY: vet
 vet: ## Run go vet.
-	go vet -tags upgrade,xpkg ./...
+	go vet -tags terraform,upgrade,xpkg ./...
 
 .PHONY: demo
 demo: build build-demo control-plane ## Walk through seven cases, against a simulated AWS.

@@ -26,6 +26,13 @@ $(WORK)/releases/%/provider:
 test-crash: control-plane ## Run the crash matrix, the chaos test and the identity model.
 	$(GO_TEST) $(TESTFLAGS) ./test/crash
 
+.PHONY: test-terraform
+test-terraform: $(WORK)/tofu/bin/tofu control-plane ## Move resources in from OpenTofu. Needs micromamba, and fetches 340 MB.
+	go test -tags terraform -count 1 -timeout 20m ./test/terraform $(TESTFLAGS) -tofu $(WORK)/tofu
+
+$(WORK)/tofu/bin/tofu:
+	micromamba create --yes --quiet --prefix $(WORK)/tofu --override-channels --channel conda-forge opentofu=1.11 terraform-provider-aws=6.46
+
 .PHONY: chaos
 chaos: control-plane ## Run the chaos test and the identity model for long. SEED=n repeats a run.
 	go test ./test/crash -count 1 -timeout 0 -v -run 'TestChaos|TestIdentityModel' -chaos.seed $(SEED) -chaos.steps $(STEPS) -model.games $(GAMES) -model.steps 25

@@ -21,6 +21,7 @@ type cli struct {
 	Run     runCommand     `cmd:"" default:"withargs" help:"Run the controllers. This is the default."`
 	Plan    planCommand    `cmd:"" help:"Show what applying manifests would do in AWS. It writes nothing."`
 	CRDs    crdsCommand    `cmd:"" name:"crds" help:"Print the CustomResourceDefinitions."`
+	Import  importCommand  `cmd:"" help:"Print a manifest for each resource that exists in an AWS account. It writes nothing."`
 	Migrate migrateCommand `cmd:"" help:"Convert resources, configs and Compositions of provider-upjet-aws or the community provider-aws."`
 }
 

@@ -20,11 +20,15 @@ type migrateCommand struct {
 
 // Validate is called by kong.
 func (c *migrateCommand) Validate() error {
-	if problems := validation.IsDNS1123Label(c.Namespace); c.Namespace != "" && len(problems) > 0 {
-		return fmt.Errorf("--namespace: %s", problems[0])
-	}
 	if c.DropTwins && !c.Manage {
 		return errors.New("--drop-twins needs --manage, or nothing would manage the resources")
+	}
+	return checkNamespace(c.Namespace)
+}
+
+func checkNamespace(name string) error {
+	if problems := validation.IsDNS1123Label(name); name != "" && len(problems) > 0 {
+		return fmt.Errorf("--namespace: %s", problems[0])
 	}
 	return nil
 }
@@ -45,9 +49,13 @@ func (c *migrateCommand) Run(command *kong.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, note := range result.Notes {
+	return printManifests(command, result.YAML, result.Notes)
+}
+
+func printManifests(command *kong.Context, manifests []byte, notes []string) error {
+	for _, note := range notes {
 		fmt.Fprintln(command.Stderr, note)
 	}
-	_, err = command.Stdout.Write(result.YAML)
+	_, err := command.Stdout.Write(manifests)
 	return err
 }

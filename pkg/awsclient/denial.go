@@ -41,5 +41,5 @@ func withPermission(text, service, operation string) string {
 	case isRead(operation):
 		advice = "with no tag condition, which a resource that is absent or untagged cannot meet"
 	}
-	return fmt.Sprintf("%s; allow %s:%s for the config's identity, %s", strings.TrimSuffix(text, "."), service, operation, advice)
+	return fmt.Sprintf("%s; allow %s:%s for that identity, %s", strings.TrimSuffix(text, "."), service, operation, advice)
 }

@@ -28,7 +28,7 @@ func TestDenialNamesTheActionAndLogsItsID(t *testing.T) {
 			sim.Inject(awssim.Fault{Effect: awssim.Deny()})
 			s := w.session(t, w.factory(t))
 			first, second := call(s), call(s)
-			wantError(t, first, " action; allow "+action+" for the config's identity", "The way out follows AWS's words.")
+			wantError(t, first, " action; allow "+action+" for that identity", "The way out follows AWS's words.")
 			if !Denied(first) || Transient(first) || first.Error() != second.Error() {
 				t.Errorf("want the same lasting denial twice, got:\n%v\n%v", first, second)
 			}

@@ -62,7 +62,7 @@ func (c *caller) apiOptions(service string) []func(*middleware.Stack) error {
 		awsmiddleware.AddUserAgentKeyValue(productName, cmp.Or(c.factory.opts.Version, "dev")),
 		func(s *middleware.Stack) error {
 			// A stack is named after its operation.
-			if c.factory.readOnly && !isRead(s.ID()) {
+			if c.factory.readOnly && !isRead(s.ID()) && s.ID() != "AssumeRole" {
 				return fmt.Errorf("%s is not sent, as this client only reads", s.ID())
 			}
 			return nil

@@ -31,14 +31,17 @@ type Kind struct {
 	// NewReconciler is for tests that call Reconcile themselves, and NewPreviewer for `provider plan`.
 	NewReconciler func(context.Context, manager.Manager, lifecycle.Options, lifecycle.Outlets) (reconcile.Reconciler, error)
 	NewPreviewer  func(lifecycle.PreviewOptions) lifecycle.Previewer
+
+	// Discover is for `provider import`.
+	Discover lifecycle.Discoverer
 }
 
 // Kinds is the one list of the managed kinds. The manager's scheme, the controllers,
 // the metrics and the tests take theirs from it.
 var Kinds = []Kind{
-	{acmv1alpha1.CertificateGroupVersionKind, acmv1alpha1.AddToScheme, certificate.Setup, certificate.NewReconciler, certificate.NewPreviewer},
-	{eksv1alpha1.AddonGroupVersionKind, eksv1alpha1.AddToScheme, addon.Setup, addon.NewReconciler, addon.NewPreviewer},
-	{ec2v1alpha1.TransitGatewayVPCAttachmentGroupVersionKind, ec2v1alpha1.AddToScheme, attachment.Setup, attachment.NewReconciler, attachment.NewPreviewer},
+	{acmv1alpha1.CertificateGroupVersionKind, acmv1alpha1.AddToScheme, certificate.Setup, certificate.NewReconciler, certificate.NewPreviewer, certificate.Discover},
+	{eksv1alpha1.AddonGroupVersionKind, eksv1alpha1.AddToScheme, addon.Setup, addon.NewReconciler, addon.NewPreviewer, addon.Discover},
+	{ec2v1alpha1.TransitGatewayVPCAttachmentGroupVersionKind, ec2v1alpha1.AddToScheme, attachment.Setup, attachment.NewReconciler, attachment.NewPreviewer, attachment.Discover},
 }
 
 // List returns the kind of this kind's lists.

@@ -97,7 +97,7 @@ func (d Decision[M]) addTo(f Forecast, mg v1alpha1.Managed) Forecast {
 // says why.
 func (d Decision[M]) later(deleting, mayUpdate bool) []string {
 	switch {
-	case deleting && d.Memory.HasRelatives() && !d.Release && len(d.Holds) == 0:
+	case deleting && d.relativesRemain() && !d.Release && len(d.Holds) == 0:
 		return []string{"its successor and predecessors are deleted too, one by one"}
 	case len(d.Writes) > 0:
 		return d.Later
@@ -116,6 +116,12 @@ func (d Decision[M]) later(deleting, mayUpdate bool) []string {
 	default:
 		return nil
 	}
+}
+
+// relativesRemain reports whether a relative is left after the decision's writes, which delete at most one.
+func (d Decision[M]) relativesRemain() bool {
+	retires := slices.ContainsFunc(d.Writes, func(w write[M]) bool { return w.Deletes && w.Purpose != "" })
+	return d.Memory.Successor != nil || len(d.Memory.Retired) > 1 || len(d.Memory.Retired) == 1 && !retires
 }
 
 func (d Decision[M]) pendingFields() string {

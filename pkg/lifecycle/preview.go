@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -17,6 +18,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/adapter"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
@@ -136,6 +138,11 @@ func forecast[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 		if err != nil {
 			return f, err
 		}
+		// AWS may not show a write that it has just accepted, which the controller does not repeat.
+		d.Writes = slices.DeleteFunc(d.Writes, func(w write[M]) bool {
+			last := retry.History(in.Object.GetManagedStatus().Writes).Last(w.key())
+			return last != nil && last.Request == w.Request && last.Result == v1alpha1.WriteAccepted && in.Now.Sub(last.Time.Time) < retry.StaleWindow
+		})
 		f = d.addTo(f, in.Object)
 		if tag, changes := nextOwnerTag(ctx, cluster, in, d); changes {
 			in.ownerTag = &tag

@@ -179,12 +179,12 @@ func TestFailedStoryIsReportedAndCleanedUp(t *testing.T) {
 		}
 		return awssim.Proceed
 	}})
-	p := w.programWithProvider(t)
+	before, p := len(w.Snapshot().Certificates), w.programWithProvider(t)
 	p.expectExit(t, 1)
 	expectMentions(t, p.report.String(), "FAILED: step 12: expected our tag, beside another's")
 	w.expectAnonymous(t, p.report.String())
-	if left := w.Snapshot().Certificates; len(left) > 0 {
-		t.Errorf("%d certificates are left", len(left))
+	if left := len(w.Snapshot().Certificates) - before; left != 0 {
+		t.Errorf("%d certificates are left", left)
 	}
 }
 

@@ -191,12 +191,11 @@ func (q *request) listDomainValidations(v *certificateView) (any, *apiError) {
 // listed leaves out much that is not asked for, and certificates from ACME.
 func (v *certificateView) listed(keyTypes, roots []string) bool {
 	byDefault := v.DomainName != "" && (v.KeyAlgorithm == rsa2048 || v.KeyAlgorithm == "RSA_1024")
-	return v.KeyPairOrigin != originACME &&
-		choose(keyTypes == nil, byDefault, slices.Contains(keyTypes, v.KeyAlgorithm)) &&
+	return choose(keyTypes == nil, byDefault, slices.Contains(keyTypes, v.KeyAlgorithm)) &&
 		choose(roots == nil, v.RootHierarchyType == "", slices.Contains(roots, v.RootHierarchyType))
 }
 
-var listParameter = regexp.MustCompile(`^(MaxItems|NextToken|SortBy|SortOrder|(Includes\.keyTypes|RootHierarchyTypes)\.\d+)$`)
+var listParameter = regexp.MustCompile(`^(MaxItems|NextToken|SortBy|SortOrder|(Includes\.keyTypes|RootHierarchyTypes|CertificateKeyPairOrigins)\.\d+)$`)
 
 func (q *request) listCertificates() (any, *apiError) {
 	p := q.params
@@ -209,13 +208,14 @@ func (q *request) listCertificates() (any, *apiError) {
 		return nil, badRequest("InvalidArgsException", "SortBy and SortOrder must be specified together.")
 	}
 	keyTypes, roots := p.List("Includes.keyTypes"), p.List("RootHierarchyTypes")
+	origins := choose(p.has("CertificateKeyPairOrigins.1"), p.List("CertificateKeyPairOrigins"), []string{"AWS_MANAGED", "CUSTOMER_PROVIDED"})
 	all, descending := q.acm.ordered, p["SortOrder"] == "DESCENDING"
 	if descending {
 		all = slices.Clone(all)
 		slices.Reverse(all)
 	}
 	page, next, err := paginate(q, certificateListing, all, descending, func(c *certificate) string { return c.rank }, func(c *certificate) object {
-		if !c.listed(keyTypes, roots) {
+		if !c.listed(keyTypes, roots) || !slices.Contains(origins, c.KeyPairOrigin) {
 			return nil
 		}
 		if v := q.readCertificate(c); v != nil {

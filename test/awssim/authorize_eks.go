@@ -16,9 +16,9 @@ func (q *request) eksNeeds() []iam.Request {
 		addon = target{arn: arn}
 	}
 	switch q.call.Operation {
-	case "DescribeAddonVersions", "DescribeAddonConfiguration":
+	case "DescribeAddonVersions", "DescribeAddonConfiguration", "ListClusters":
 		return []iam.Request{noTarget.need(action, nil)}
-	case "DescribeCluster":
+	case "DescribeCluster", "ListAddons":
 		return []iam.Request{cluster.need(action, nil)}
 	case "DescribeUpdate":
 		return []iam.Request{cluster.need(action, nil), addon.need(action, nil)}

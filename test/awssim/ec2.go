@@ -42,6 +42,7 @@ var ec2Service = &service{
 		"DescribeTransitGateways":                 {run: (*request).describeGateways, quota: ec2Read},
 		"DescribeSubnets":                         {run: (*request).describeSubnets, quota: ec2Read},
 		"GetTransitGatewayAttachmentPropagations": {run: (*request).getPropagations, quota: ec2Read},
+		"GetTransitGatewayRouteTableAssociations": {run: (*request).getTableAssociations, quota: ec2Read},
 		"GetTransitGatewayRouteTablePropagations": {run: (*request).getTablePropagations, quota: ec2Read},
 		"DescribeTransitGatewayRouteTables":       {run: (*request).describeRouteTables, quota: ec2Read},
 	},

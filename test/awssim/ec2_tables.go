@@ -70,20 +70,29 @@ func (q *request) getPropagations() (any, *apiError) {
 }
 
 func (q *request) getTablePropagations() (any, *apiError) {
+	return q.describeTableLinks("transitGatewayRouteTablePropagations", q.readTablePropagation)
+}
+
+func (q *request) getTableAssociations() (any, *apiError) {
+	return q.describeTableLinks("associations", func(a *attachment, table string) string { return choose(a.RouteTable == table, a.AssociationState, "") })
+}
+
+// describeTableLinks lists the attachments for which stateIn returns a state in the call's table.
+func (q *request) describeTableLinks(member string, stateIn func(a *attachment, table string) string) (any, *apiError) {
 	table := q.params["TransitGatewayRouteTableId"]
 	g := gatewayWith(q.ec2.gateways, table)
 	if g == nil {
 		return nil, routeTableID.unknown(table)
 	}
 	return description{
-		member: "transitGatewayRouteTablePropagations", all: slices.Values(q.ec2.byGateway[g.ID]),
+		member: member, all: slices.Values(q.ec2.byGateway[g.ID]),
 		filters: map[string]func(string) []string{filterAttachmentID: itself, "resource-id": listedIn(q.ec2.byVPC)},
 		show: func(id string) object {
 			a := q.ec2.reachable[id]
 			if a == nil || a.GatewayID != g.ID || !q.settleAttachment(a) {
 				return nil
 			}
-			state := q.readTablePropagation(a, table)
+			state := stateIn(a, table)
 			if state == "" {
 				return nil
 			}

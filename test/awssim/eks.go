@@ -1,6 +1,7 @@
 package awssim
 
 import (
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -18,6 +19,8 @@ var eksService = &service{
 		"DeleteAddon":                    {run: inCluster(writesAddon((*request).deleteAddon)), mutates: true},
 		"TagResource":                    {run: retagsAddon((*request).tagAddon), mutates: true},
 		"UntagResource":                  {run: retagsAddon((*request).untagAddon), mutates: true},
+		"ListClusters":                   {run: (*request).listClusters},
+		"ListAddons":                     {run: inCluster((*request).listAddons)},
 		"DescribeAddon":                  {run: inCluster((*request).describeAddon)},
 		"DescribeUpdate":                 {run: inCluster((*request).describeUpdate)},
 		"DescribeCluster":                {run: inCluster((*request).describeCluster)},
@@ -42,6 +45,8 @@ var eksService = &service{
 
 var eksRoutes = map[string]string{
 	"CreateAddon":                    "POST/clusters/:clusterName/addons",
+	"ListClusters":                   "GET/clusters",
+	"ListAddons":                     "GET/clusters/:clusterName/addons",
 	"DescribeAddon":                  "GET/clusters/:clusterName/addons/:addonName",
 	"UpdateAddon":                    "POST/clusters/:clusterName/addons/:addonName/update",
 	"DeleteAddon":                    "DELETE/clusters/:clusterName/addons/:addonName",
@@ -118,6 +123,23 @@ func inCluster(run clusterOperation) func(*request) (any, *apiError) {
 		}
 		return run(q, c)
 	}
+}
+
+func (q *request) listClusters() (any, *apiError) {
+	return q.listNames("clusters", slices.Sorted(maps.Keys(q.eks.clusters)))
+}
+
+func (q *request) listAddons(c *cluster) (any, *apiError) {
+	return q.listNames("addons", slices.DeleteFunc(slices.Sorted(maps.Keys(c.addons)), func(name string) bool { return q.liveAddon(c, name) == nil }))
+}
+
+func (q *request) listNames(member string, names []string) (any, *apiError) {
+	shown := []string{}
+	_, next, err := paginate(q, catalogueListing, names, false, func(name string) string { return name }, func(name string) object {
+		shown = append(shown, name)
+		return object{}
+	})
+	return object{member: shown, "nextToken": next}, err
 }
 
 func (q *request) describeCluster(c *cluster) (any, *apiError) {

@@ -112,13 +112,13 @@ func TestRoles(t *testing.T) {
 func TestUnmodelledCalls(t *testing.T) {
 	w := newWorld(t, awssim.Behavior{})
 	for _, got := range []string{
-		code(w.acm.GetAccountConfiguration(w.ctx, nil)), code(w.eks.ListClusters(w.ctx, &eks.ListClustersInput{})),
+		code(w.acm.GetAccountConfiguration(w.ctx, nil)), code(w.eks.ListAccessPolicies(w.ctx, &eks.ListAccessPoliciesInput{})),
 		code(w.ec2.DescribeVpcs(w.ctx, nil)), code(w.sts.GetSessionToken(w.ctx, nil)),
 		code(w.ec2.DescribeSubnets(w.ctx, &ec2.DescribeSubnetsInput{Filters: filter("cidr-block", "10.0.0.0/8")})),
 	} {
 		w.equal("code", awssim.CodeUnmodelled, got)
 	}
-	w.equal("listed", []string{"acm:GetAccountConfiguration", "eks:GET /clusters", "ec2:DescribeVpcs", "sts:GetSessionToken", "ec2:DescribeSubnets"},
+	w.equal("listed", []string{"acm:GetAccountConfiguration", "eks:GET /access-policies", "ec2:DescribeVpcs", "sts:GetSessionToken", "ec2:DescribeSubnets"},
 		each(w.Unmodelled(), func(c awssim.Call) string { return c.Action }))
 }
 

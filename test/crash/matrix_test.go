@@ -223,7 +223,8 @@ func TestCrashMatrix(t *testing.T) {
 		t.Fatal("the matrix is generated from the rehearsal")
 	}
 
-	flags := []string{"--poll=1s", "--aws-quota-share=0"}
+	// Each frozen cell occupies a worker, and a kind has more cells than the default number of workers.
+	flags := []string{"--poll=1s", "--aws-quota-share=0", "--max-reconcile-rate=100"}
 	kill := func(m *matrix, p *binary.Provider) {
 		p.Kill()
 		close(m.thaw)

@@ -128,6 +128,12 @@ func TestSpokeLeavesTheDefaultTable(t *testing.T) {
 	}
 }
 
+func TestTrueBesideNamedPropagationsSaysWhatItOpens(t *testing.T) {
+	a := availableAttachment(t)
+	a.edit("propagationRouteTableIds: [], transitGatewayDefaultRouteTablePropagation: true")
+	a.expectOneEvent(string(ec2v1alpha1.ReasonDefaultRouteTable), a.inAWS().RouteTable, "can reach the VPC")
+}
+
 func TestMoveThatCouldNotEndIsNotBegun(t *testing.T) {
 	a := availableAttachment(t)
 	table := a.inAWS().RouteTable

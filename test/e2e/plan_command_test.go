@@ -25,7 +25,11 @@ func (p planner) environment() []string {
 	must(p.t, controlplane.WriteKubeconfig(kubeconfig, p.cluster, p.w.Namespace))
 	must(p.t, os.WriteFile(config, []byte("[profile ci]\naws_access_key_id="+p.key.AccessKeyID+"\naws_secret_access_key="+p.key.SecretAccessKey+
 		"\n[profile mfa]\nsource_profile=ci\nrole_arn="+govCloudRole+"\nmfa_serial=device\n"), 0o600))
-	return []string{"HOME=" + home, "KUBECONFIG=" + kubeconfig, "AWS_CONFIG_FILE=" + config, "AWS_PROFILE=ci", "AWS_ENDPOINT_URL=" + p.w.AWS.URL(), "AWS_EC2_METADATA_DISABLED=true"}
+	// The proxy keeps a call that ignores the endpoint on this machine.
+	return []string{
+		"HOME=" + home, "KUBECONFIG=" + kubeconfig, "AWS_CONFIG_FILE=" + config, "AWS_PROFILE=ci", "AWS_EC2_METADATA_DISABLED=true",
+		"AWS_ENDPOINT_URL=" + p.w.AWS.URL(), "HTTPS_PROXY=" + p.w.AWS.URL(),
+	}
 }
 
 const govCloudRole = "arn:aws-us-gov:iam::" + awssim.Account + ":role/person"
@@ -54,6 +58,7 @@ func TestPlanWithAnMFAProfileThatHasNoRegion(t *testing.T) {
 	a := newAddonStory(t)
 	a.AWS.Region(region).AddCluster(awssim.Cluster{Name: fixtures.Cluster})
 	must(t, a.AWS.AddRole(awssim.Role{ARN: govCloudRole}))
+	a.Restrict(awssim.Account, a.ReadPolicy("cluster/iam/plan.json"))
 	file := filepath.Join(t.TempDir(), "addon.yaml")
 	must(t, os.WriteFile(file, []byte(manifestFor(t, a.World, a.example, forProvider("region: "+region))), 0o600))
 

@@ -28,7 +28,7 @@ type planSubject struct {
 }
 
 var (
-	commonEdits = []string{"tags: {a: b}", "tags: {a: null}", ""}
+	commonEdits = []string{"tags: {a: b}", "tags: null", ""}
 
 	// A drift may find that the resource is not there, which is no fault.
 	planSubjects = map[string]planSubject{
@@ -36,7 +36,7 @@ var (
 			"addonVersion: latest", "addonVersion: v1.18.6-eksbuild.1", "addonVersion: null", "configurationValues: '{}'", "configurationValues: 'env: {WARM_IP_TARGET: \"2\"}'",
 			"serviceAccountRoleArn: " + cniRole, "serviceAccountRoleArn: ''",
 		}, func(w *harness.World, _ string) {
-			_ = w.AWS.Region(fixtures.ClusterRegion).EditAddon(fixtures.Cluster, "vpc-cni", func(a *awssim.Addon) { a.ConfigurationValues = "" })
+			_ = w.AWS.Region(fixtures.ClusterRegion).EditAddon(fixtures.Cluster, "vpc-cni", func(a *awssim.Addon) { a.Configuration = "" })
 		}},
 		"PublicCertificate": {"certificate/private.yaml", "certificateAuthorityArn: null, renewCertificate: null, replacementPolicy: CreateBeforeDelete, replacementGracePeriod: 0s, " +
 			"options: {export: ENABLED}, dnsValidation: {route53: {}}", certificateEdits, deleteCertificateInAWS},
@@ -89,7 +89,7 @@ func (s planSubject) play(t *testing.T, random *rand.Rand) {
 		}
 		mg := harness.ApplyYAML[v1alpha1.Managed](w, text)
 		mg.Reapply()
-		w.Run(pickOne(random, 0, 1, 3, 6, 12, 13, 15, 25, 90) * time.Second)
+		w.Run(pickOne[time.Duration](random, 0, 1, 3, 6, 12, 13, 15, 25, 90) * time.Second)
 		switch random.IntN(4) {
 		case 0:
 			edit()

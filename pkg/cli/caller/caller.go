@@ -17,6 +17,8 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 )
 
@@ -69,7 +71,7 @@ func Profile(name string) func(context.Context, string) (aws.Config, error) {
 	return func(ctx context.Context, region string) (aws.Config, error) {
 		// A profile without a region would otherwise assume its role in no partition, or in the wrong one.
 		config, err := awsconfig.LoadDefaultConfig(ctx, awsconfig.WithSharedConfigProfile(name), awsconfig.WithDefaultRegion(awsclient.HomeRegion(region)),
-			awsconfig.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) { o.TokenProvider = askForMFACode }))
+			awsconfig.WithAssumeRoleCredentialOptions(assumeProfilesRole))
 		if err == nil {
 			// Any prompt comes now: once, and outside the time limit of a call.
 			_, err = config.Credentials.Retrieve(ctx)
@@ -78,6 +80,14 @@ func Profile(name string) func(context.Context, string) (aws.Config, error) {
 			return config, fmt.Errorf("cannot load your AWS credentials: %w", err)
 		}
 		return config, nil
+	}
+}
+
+func assumeProfilesRole(o *stscreds.AssumeRoleOptions) {
+	o.TokenProvider = askForMFACode
+	// The SDK makes this client before it reads AWS_ENDPOINT_URL, so the call would go to AWS's own endpoint.
+	if made, ok := o.Client.(*sts.Client); ok && made.Options().BaseEndpoint == nil && os.Getenv("AWS_ENDPOINT_URL") != "" {
+		o.Client = sts.New(made.Options(), func(o *sts.Options) { o.BaseEndpoint = new(os.Getenv("AWS_ENDPOINT_URL")) })
 	}
 }
 

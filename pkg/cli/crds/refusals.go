@@ -18,7 +18,7 @@ var compiled = sync.OnceValue(func() map[string]*schema.Schema {
 
 // Refusals says what a kind's schema refuses in a spec. It does not run the schema's CEL rules.
 func Refusals(kind string, spec any) (refusals []string) {
-	data := map[string]any{"spec": spec}
+	data := map[string]any{"spec": withoutNulls(spec)}
 	for _, v := range compiled()[kind].Violations(data) {
 		refusals = append(refusals, v.Path[1:]+" "+v.Problem)
 	}
@@ -26,4 +26,26 @@ func Refusals(kind string, spec any) (refusals []string) {
 		refusals = append(refusals, path[1:]+" has an entry twice")
 	}
 	return refusals
+}
+
+// withoutNulls drops the fields that are null, as the API server does.
+func withoutNulls(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		kept := map[string]any{}
+		for name, member := range value {
+			if member != nil {
+				kept[name] = withoutNulls(member)
+			}
+		}
+		return kept
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = withoutNulls(item)
+		}
+		return items
+	default:
+		return value
+	}
 }

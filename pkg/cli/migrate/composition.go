@@ -20,6 +20,7 @@ var compositionKind = schema.GroupKind{Group: "apiextensions.crossplane.io", Kin
 
 const (
 	patchAndTransformGroup = "pt.fn.crossplane.io"
+	sequencerGroup         = "sequencer.fn.crossplane.io"
 
 	// suffix makes the name of a new resource, or step. Under the old name, Crossplane would
 	// give the resource the old one's namespace, which may be none, and leave the old one behind.
@@ -31,7 +32,7 @@ const (
 func (c *conversion) convertComposition() (client.Object, error) {
 	spec, _ := runtime.DeepCopyJSONValue(c.source.Object["spec"]).(fields)
 	if spec["resources"] != nil {
-		c.note("not converted: it has spec.resources, which Crossplane 2 does not run; first use crossplane beta convert pipeline-composition")
+		c.noteResourcesMode(listOf(spec["resources"]))
 		return nil, nil
 	}
 	steps := listOf(spec["pipeline"])
@@ -48,6 +49,7 @@ func (c *conversion) convertComposition() (client.Object, error) {
 		pipeline, moved = append(pipeline, step), append(moved, names...)
 	}
 	for _, step := range steps {
+		c.convertSequences(step, moved)
 		c.noteHandwork(step, moved)
 	}
 	c.part = ""
@@ -72,6 +74,34 @@ func (c *conversion) convertComposition() (client.Object, error) {
 	composition.SetGroupVersionKind(c.source.GroupVersionKind())
 	c.carryMetadata(composition, &theirs.Metadata)
 	return composition, nil
+}
+
+func (c *conversion) noteResourcesMode(templates []fields) {
+	if !slices.ContainsFunc(templates, func(t fields) bool { _, _, known := kindOf(groupKindOf(t["base"])); return known }) {
+		if !c.noteMentions() {
+			c.note("skipped, as it has none of the three kinds")
+		}
+		return
+	}
+	c.note("not converted: it has spec.resources, which Crossplane 2 does not run. Set spec.mode to Pipeline, move resources and patchSets into the input of a step " +
+		"of function-patch-and-transform (apiVersion pt.fn.crossplane.io/v1beta1, kind Resources), and convert that. " +
+		"The CLI of Crossplane 1.20, but not of 2, does the same with: crossplane beta convert pipeline-composition")
+}
+
+// convertSequences has function-sequencer wait for the new resources once the twins are gone.
+func (c *conversion) convertSequences(step fields, moved []string) {
+	input, _ := step["input"].(fields)
+	if !c.DropTwins || groupKindOf(input).Group != sequencerGroup {
+		return
+	}
+	for _, rule := range listOf(input["rules"]) {
+		sequence, _ := rule["sequence"].([]any)
+		for i, entry := range sequence {
+			if name, ok := entry.(string); ok && slices.Contains(moved, name) {
+				sequence[i] = name + suffix
+			}
+		}
+	}
 }
 
 // listOf returns the objects in a list.
@@ -170,7 +200,11 @@ func (c *conversion) noteHandwork(step fields, moved []string) {
 			case mentionsKind.MatchString(line) && mentionsPeer.MatchString(text):
 				c.note("%s, line %d, needs a hand, as it has the kind %s", path, n+1, mentionsKind.FindString(line))
 			case named >= 0 && (!patchAndTransform || strings.HasSuffix(path, "].name") && hasNoBase(input, line)):
-				c.note("%s, line %d, may mean the resource %s, which is now the twin of %[3]s%s", path, n+1, moved[named], suffix)
+				fate := "is now the twin of"
+				if c.DropTwins {
+					fate = "is gone; change it to"
+				}
+				c.note("%s, line %d, may mean the resource %s, which %s %[3]s%[5]s", path, n+1, moved[named], fate, suffix)
 			}
 		}
 	})
@@ -180,7 +214,12 @@ func (c *conversion) noteHandwork(step fields, moved []string) {
 	}
 }
 
+// namesResource takes a line for a pattern too, as several functions do. A pattern that matches the new
+// name as well needs no change.
 func namesResource(line, name string) bool {
+	if pattern, err := regexp.Compile("^(?:" + line + ")$"); err == nil && pattern.MatchString(name) {
+		return !pattern.MatchString(name + suffix)
+	}
 	return line == name || strings.Contains(line, `"`+name+`"`) || strings.Contains(line, "'"+name+"'") || strings.Contains(line, "resources."+name)
 }
 

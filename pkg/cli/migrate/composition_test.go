@@ -37,6 +37,7 @@ func TestPatchPaths(t *testing.T) {
 		oldCertificate = "apiVersion: acm.aws.upbound.io/v1beta1, kind: Certificate"
 		attachment     = "apiVersion: ec2.aws.crossplane.io/v1alpha1, kind: TransitGatewayVPCAttachment"
 		addon          = "apiVersion: eks.aws.crossplane.io/v1alpha1, kind: Addon"
+		third          = `{type: ToCompositeFieldPath, fromFieldPath: "status.atProvider.domainValidationOptions[2].resourceRecordName", toFieldPath: status.a}`
 	)
 	to := func(path string) string { return `{fromFieldPath: a, toFieldPath: "` + path + `"}` }
 	for name, tc := range map[string]struct{ base, patch, want, note string }{
@@ -51,10 +52,12 @@ func TestPatchPaths(t *testing.T) {
 			"{type: ToCompositeFieldPath, fromFieldPath: status.atProvider.arn, toFieldPath: status.atProvider.addonARN}", ""},
 		"Combine": {attachment, "{type: CombineToComposite, toFieldPath: status.a, combine: {variables: [{fromFieldPath: status.atProvider.vpcID}]}}",
 			"{type: CombineToComposite, toFieldPath: status.a, combine: {variables: [{fromFieldPath: status.atProvider.vpcId}]}}", ""},
-		"NoEqual":    {oldCertificate, to("spec.forProvider.earlyRenewalDuration"), "", "earlyRenewalDuration needs a hand"},
-		"TagList":    {attachment, to("spec.forProvider.tags"), "", "tags needs a hand"},
-		"UnknownTag": {attachment, to("spec.forProvider.tags[3].value"), "", "tags[3].value needs a hand"},
-		"Whole":      {addon, to("spec.forProvider"), to("spec.forProvider"), "patched as a whole"},
+		"AddonTags":   {addon, to("spec.forProvider.tags"), to("spec.forProvider.tags"), ""},
+		"ThirdRecord": {oldCertificate, third, third, "one entry for each DNS record"},
+		"NoEqual":     {oldCertificate, to("spec.forProvider.earlyRenewalDuration"), "", "earlyRenewalDuration needs a hand"},
+		"TagList":     {attachment, to("spec.forProvider.tags"), "", "tags needs a hand"},
+		"UnknownTag":  {attachment, to("spec.forProvider.tags[3].value"), "", "tags[3].value needs a hand"},
+		"Whole":       {addon, to("spec.forProvider"), to("spec.forProvider"), "patched as a whole"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			in := composition(patchAndTransform(fmt.Sprintf("{name: r, base: {%s, spec: {forProvider: {region: us-east-1}}}, patches: [%s]}", tc.base, tc.patch)))
@@ -106,7 +109,15 @@ func TestPlacesThatNeedAHand(t *testing.T) {
 		"EmptySelector": {composition(patchAndTransform("{name: a, base: {apiVersion: ec2.aws.m.upbound.io/v1beta1, kind: TransitGatewayVPCAttachment, spec: {forProvider: " +
 			"{region: us-east-1, vpcIdSelector: {matchControllerRef: true}, subnetIdSelector: {}, transitGatewayIdSelector: {}}}}, " +
 			"patches: [{toFieldPath: spec.forProvider.subnetIdSelector.matchLabels.tier}]}")), []string{"transitGatewayIdSelector needs a hand"}},
-		"Classic": {"{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, spec: {resources: []}}", []string{"pipeline-composition"}},
+		"Classic":            {"{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, spec: {resources: [{base: " + certificate + "}]}}", []string{"Set spec.mode to Pipeline"}},
+		"ClassicWithoutOurs": {"{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, spec: {resources: []}}", []string{"none of the three kinds"}},
+		"Pattern": {composition(moved, "{step: order, functionRef: {name: function-sequencer}, input: {rules: [{sequence: ['(cert|key)', 'cer.*']}]}}"),
+			[]string{"sequence[0], line 1, may mean the resource cert"}},
+		"Usage":    {"{apiVersion: protection.crossplane.io/v1beta1, kind: Usage, spec: {of: {apiVersion: eks.aws.upbound.io/v1beta1, kind: Addon}}}", []string{"spec.of needs a hand"}},
+		"Role":     {"{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, rules: [{apiGroups: [acm.aws.upbound.io], resources: [certificates]}]}", []string{"rules[0] needs a hand"}},
+		"Accepter": {"{apiVersion: ec2.aws.upbound.io/v1beta1, kind: TransitGatewayVPCAttachmentAccepter}", []string{"gatewayOwner"}},
+		"ACK":      {"{apiVersion: eks.services.k8s.aws/v1alpha1, kind: Addon}", []string{"provider import"}},
+		"Eksctl":   {"{apiVersion: eksctl.io/v1alpha5, kind: ClusterConfig}", []string{"provider import"}},
 		"Packaged": {strings.Replace(composition(moved), "name: x", "name: x, ownerReferences: [{kind: ConfigurationRevision, name: platform, controller: true}]", 1),
 			[]string{"ConfigurationRevision platform controls it"}},
 	} {
@@ -135,6 +146,16 @@ func TestNoPatchGivesDeleteBeforeTheTwinsAreDropped(t *testing.T) {
 	}
 }
 
+func TestSequenceFollowsTheResourceOnceItsTwinIsGone(t *testing.T) {
+	in := composition(patchAndTransform("{name: cert, base: {apiVersion: acm.aws.m.upbound.io/v1beta1, kind: Certificate, spec: {forProvider: {region: us-east-1}}}}"),
+		"{step: order, functionRef: {name: function-sequencer}, input: {apiVersion: sequencer.fn.crossplane.io/v1beta1, kind: Input, rules: [{sequence: [cert, listener]}]}}")
+	result, err := convert(in, Options{Manage: true, DropTwins: true})
+	if err != nil || !strings.Contains(string(result.YAML), "- cert-steady\n        - listener") {
+		t.Errorf("want the sequence converted, got %v and:\n%s", err, result.YAML)
+	}
+	expectNotes(t, []string{"first check that every twin"}, result.Notes)
+}
+
 func TestCompositionIsNotConvertedTwice(t *testing.T) {
 	if _, err := convert(testdata(t, "composition.observe.yaml"), Options{Manage: true}); !strings.Contains(fmt.Sprint(err), "convert the original") {
 		t.Errorf("want a refusal, got %v", err)
@@ -147,7 +168,7 @@ func TestDependants(t *testing.T) {
 		{"cloudfront.aws.m.upbound.io", "Distribution", "viewerCertificate: [{acmCertificateArnSelector: {}}]"}: "viewerCertificate[0].acmCertificateArnSelector refers",
 		{"transfer.aws.upbound.io", "Server", "certificateRef: {name: ftp}"}:                                    "certificateRef (ftp)",
 		{"ec2.aws.upbound.io", "TransitGatewayConnect", "transportAttachmentIdRef: {name: a}"}:                  "refers to an attachment",
-		{"ec2.aws.upbound.io", "TransitGatewayRouteTableAssociation", "transitGatewayAttachmentIdSelector: {}"}: "refers to an attachment",
+		{"ec2.aws.upbound.io", "TransitGatewayRoute", "transitGatewayAttachmentIdSelector: {}"}:                 "refers to an attachment",
 		{"ec2.aws.upbound.io", "TransitGatewayPeeringAttachmentAccepter", "transitGatewayAttachmentIdRef: {}"}:  "skipped",
 		{"dms.aws.upbound.io", "Endpoint", "certificateArnRef: {name: own}"}:                                    "skipped",
 		{"elbv2.aws.upbound.io", "LBListener", "certificateArn: arn"}:                                           "skipped",

@@ -14,6 +14,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
+	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/manifest"
 )
@@ -46,6 +50,9 @@ func (c *conversion) convertManaged(k kind, from peer) (v1alpha1.Managed, error)
 	if theirs.Spec.ForProvider["region"] == nil {
 		return nil, errors.New("spec.forProvider.region is missing")
 	}
+	if from != community {
+		c.dropFilledDefaults(theirs.Spec.ForProvider)
+	}
 	mg, err := c.convertParameters(k, &theirs, c.checkSelectors)
 	if err != nil {
 		return nil, err
@@ -55,9 +62,7 @@ func (c *conversion) convertManaged(k kind, from peer) (v1alpha1.Managed, error)
 		mg.SetNamespace(theirs.Metadata.Namespace)
 	}
 	c.carryMetadata(mg, &theirs.Metadata)
-	if meta.GetExternalName(mg) == "" {
-		c.note("it has no %s annotation, so full control may create a second resource; convert the live object, from kubectl get -o yaml", meta.AnnotationKeyExternalName)
-	}
+	c.findExternalName(mg)
 	c.carryReferences(mg, &theirs)
 	c.carryPolicies(mg, &theirs)
 
@@ -66,6 +71,45 @@ func (c *conversion) convertManaged(k kind, from peer) (v1alpha1.Managed, error)
 		c.note("%s, so the API server refuses the new resource until that is corrected", refusal)
 	}
 	return mg, err
+}
+
+// dropFilledDefaults is for the two fields in which upjet writes true by itself. On a shared gateway it does
+// so without reading them, and here true would join the hub's default tables once gatewayOwner is set.
+func (c *conversion) dropFilledDefaults(params fields) {
+	for _, name := range []string{"transitGatewayDefaultRouteTableAssociation", "transitGatewayDefaultRouteTablePropagation"} {
+		if params[name] == true {
+			delete(params, name)
+			c.note("spec.forProvider.%s: true is dropped, as the old provider may have filled it in; AWS stays as it is, so put it back only if you mean it", name)
+		}
+	}
+}
+
+// findExternalName takes the name from status if the annotation lacks it.
+func (c *conversion) findExternalName(mg v1alpha1.Managed) {
+	candidates := []string{"id", "transitGatewayAttachmentID"}
+	if _, ok := mg.(*acmv1alpha1.Certificate); ok {
+		candidates = []string{"arn", "certificateARN", "id"}
+	}
+	name := meta.GetExternalName(mg)
+	for _, field := range candidates {
+		if shown, _, _ := unstructured.NestedString(c.source.Object, "status", "atProvider", field); name == "" && shown != "" {
+			name = shown
+			meta.SetExternalName(mg, name)
+			c.note("the external name is taken from status.atProvider.%s", field)
+		}
+	}
+	if name != "" {
+		return
+	}
+	const lacks = "it has no " + meta.AnnotationKeyExternalName + " annotation, so %s; convert the live object, from kubectl get -o yaml"
+	switch mg.(type) {
+	case *acmv1alpha1.Certificate:
+		c.note(lacks, "full control would request a second certificate")
+	case *eksv1alpha1.Addon:
+		// An add-on is found by its cluster and its name.
+	default:
+		c.note(lacks, "the provider would not adopt the attachment")
+	}
 }
 
 // convertParameters returns an object with only its forProvider. Adjust sees that in our shape.

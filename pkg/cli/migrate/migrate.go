@@ -39,6 +39,9 @@ func Convert(inputs []manifest.Input, o Options) (Result, error) {
 	origins := map[string]string{}
 	for _, input := range inputs {
 		sources, err := manifest.Read(input)
+		if isTerraform(input, err) {
+			return Result{}, fmt.Errorf("%s: it is Terraform's, and %s", input.Name, useImport)
+		}
 		if err != nil {
 			return Result{}, err
 		}
@@ -114,7 +117,8 @@ func (c *conversion) convert() (client.Object, error) {
 		return c.convertComposition()
 	case isConfig:
 		return c.convertConfig(from)
-	case !c.noteDependant(c.source.Object):
+	case c.noteOtherTool(theirs), c.noteFoldedKind(theirs), c.noteDependant(c.source.Object), c.noteMentions():
+	default:
 		c.note("skipped, as there is nothing to convert in a %s", theirs)
 	}
 	return nil, nil

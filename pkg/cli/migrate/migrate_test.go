@@ -132,6 +132,12 @@ func TestSpecs(t *testing.T) {
 				`annotations: {kapp.k14s.io/original: '{"privateKeyWo": "-----BEGIN PRIVATE KEY-----\n`+privateKey+`"}', `, 1),
 			want: bare, notes: []string{"kapp.k14s.io/original"},
 		},
+		"FilledDefaults": {
+			in: peerManifest("ec2.aws.upbound.io/v1beta1", "TransitGatewayVPCAttachment",
+				"forProvider: {region: us-east-1, transitGatewayDefaultRouteTableAssociation: false, transitGatewayDefaultRouteTablePropagation: true}"),
+			want: "forProvider: {region: us-east-1, transitGatewayDefaultRouteTableAssociation: false}", notes: []string{"Propagation: true is dropped"},
+		},
+		"AddonFromGit": {in: "{apiVersion: eks.aws.upbound.io/v1beta1, kind: Addon, metadata: {name: x}, spec: {" + bare + "}}", want: bare},
 		"OtherKinds": {
 			in:   "{apiVersion: cert-manager.io/v1, kind: Certificate}\n---\n{apiVersion: v1, kind: Secret, data: {key: " + privateKey + "}}\n---\n" + certificate(bare),
 			want: bare, notes: []string{"document 1 (Certificate): skipped", "document 2 (Secret): skipped"},
@@ -158,6 +164,13 @@ func TestSpecs(t *testing.T) {
 				t.Error("the private key is printed")
 			}
 		})
+	}
+}
+
+func TestExternalNameIsTakenFromStatus(t *testing.T) {
+	in := strings.Replace(certificate("forProvider: {region: us-east-1}"), "external-name: id}}", `external-name: ""}}, status: {atProvider: {arn: "arn:shown"}}`, 1)
+	if result, err := convert(in, Options{}); err != nil || !strings.Contains(string(result.YAML), "external-name: arn:shown") {
+		t.Errorf("want the ARN as the external name, got %v and:\n%s", err, result.YAML)
 	}
 }
 
@@ -207,9 +220,10 @@ func TestMalformedInput(t *testing.T) {
 		"in.yaml, document 2: error converting YAML to JSON: yaml: mapping values":      good + "a: b: c",
 		"in.yaml, document 2: it is not a Kubernetes object":                            good + privateKey,
 		"document 1, item 1: it is not a Kubernetes object":                             "{apiVersion: v1, kind: List, items: [1]}",
+		"it is Terraform's, and migrate":                                                `{"version": 4, "terraform_version": "1.9.0", "resources": []}`,
 		"yaml: cannot decode !!str":                                                     "a: !!int " + privateKey,
 		"yaml: unknown anchor":                                                          "a: *" + privateKey,
-		"yaml: invalid map key":                                                         "{{a: " + privateKey + "}: b}",
+		"yaml: invalid map key":                                                         "c: {{a: " + privateKey + "}: b}",
 		"spec.forProvider.region is missing":                                            certificate(""),
 		"spec.forProvider.domainName cannot be of type array":                           certificate("forProvider: {region: r, domainName: [" + privateKey + "]}"),
 		"spec.forProvider.tags[0] needs a key":                                          certificate("forProvider: {region: r, tags: [a]}"),

@@ -3,12 +3,14 @@ package migrate
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/crds"
 )
 
@@ -140,8 +142,11 @@ func (m move) convertPath(theirs string) (_ string, ok bool) {
 	switch {
 	case path == "spec.writeConnectionSecretToRef.namespace":
 		m.note("the patch of %s is dropped: the Secret goes to the resource's own namespace", theirs)
-	case !found, m.from == community && strings.HasSuffix(path, ".tags"):
+	case !found, m.from == community && m.kind.gvk != eksv1alpha1.AddonGroupVersionKind && strings.HasSuffix(path, ".tags"):
 		m.note("%s needs a hand, and is left out: this provider has no such field, or has it in another shape", theirs)
+	case laterRecord.MatchString(path):
+		m.note("%s needs a hand: this provider lists one entry for each DNS record, sorted, and a name shares one with its wildcard, so the index may find another entry or none", theirs)
+		return path, true
 	case node.Type == "object" && node.AdditionalProperties == nil && len(segments) <= 2 || strings.HasSuffix(path, ".options"):
 		m.note("%s needs a hand: it is patched as a whole, so check that all its fields are this provider's", theirs)
 		return path, true
@@ -150,6 +155,8 @@ func (m move) convertPath(theirs string) (_ string, ok bool) {
 	}
 	return "", false
 }
+
+var laterRecord = regexp.MustCompile(`^status\.atProvider\.domainValidationOptions\[[1-9]`)
 
 // cutPath returns what follows the steps of a prefix.
 func cutPath(path, prefix string) (rest string, ok bool) {

@@ -60,9 +60,13 @@ func (d *decision) findDefaultDrift(want *desired, have *observed) {
 	case named:
 	case asked != nil:
 		d.findLinkDrift(want, have, *asked, l, routeChange{field: defaultPropagationField, operation: enablePropagation}, disablePropagation)
+		if *asked && namesPropagations(want.parameters) && want.propagation.Problem == nil && have.ownsGateway() && l.table != "" {
+			d.Warn(ec2v1alpha1.ReasonDefaultRouteTable, "%s: true also gives the VPC's routes to the gateway's default table %s, so that every attachment in that table can reach the VPC; "+
+				"set it to false to end that, or name that table in %s instead", defaultPropagationField, l.table, want.propagation.Field)
+		}
 	case l.on && namesPropagations(want.parameters) && want.propagation.Problem == nil && !slices.Contains(d.memory.Propagation.Enabled, l.table):
-		d.Warn(ec2v1alpha1.ReasonDefaultRouteTable, "the attachment also propagates to the gateway's default table %s; set %s to false to end that, or to true to keep it",
-			l.table, defaultPropagationField)
+		d.Warn(ec2v1alpha1.ReasonDefaultRouteTable, "the attachment also propagates to the gateway's default table %s; set %s to false to end that, or name that table in %s to keep it",
+			l.table, defaultPropagationField, want.propagation.Field)
 	case namesAssociation(want.parameters) && !namesPropagations(want.parameters) && have.TransitGateway.DefaultRouteTablePropagation == enable:
 		d.Warn(ec2v1alpha1.ReasonDefaultRouteTable, "the gateway has each new attachment propagate to its default table %s; set %s to false to end that, or to true to keep it",
 			l.table, defaultPropagationField)

@@ -276,7 +276,7 @@ func TestPlanPropagations(t *testing.T) {
 			in.propagates("green", "red", "rtb-p")
 			in.memory.Propagation.enable("rtb-p", in.now)
 			in.want.TransitGatewayDefaultRouteTablePropagation = new(true)
-		}, verdict{}, ""},
+		}, verdict{Warnings: "DefaultRouteTable"}, ""},
 		"Contradiction": {"Two fields do not fight.", func(in *input) {
 			in.propagateTo("green", "red", "rtb-p")
 			in.want.TransitGatewayDefaultRouteTablePropagation = new(false)

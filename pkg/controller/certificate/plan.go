@@ -1,6 +1,7 @@
 package certificate
 
 import (
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/acm"
@@ -40,12 +41,19 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 
 func (d *decision) findLaterWrites(want *desired, have *observed) {
 	switch {
-	case d.successor != nil || have.successor != nil && !d.drop && !d.promote:
+	case d.successor != nil || (d.replacing || have.successor != nil && !d.drop) && !d.promote:
 		d.thenUse(want)
 		d.Then("the successor takes the place of %s once it is issued; under a policy with Delete, that is deleted after replacementGracePeriod, once nothing uses it", have.ARN)
-	case d.moveToDNS && want.DNSValidation != nil, d.renew != nil && want.ExportTo != nil:
+	case d.moveToDNS && want.DNSValidation != nil, d.renew != nil && want.ExportTo != nil, awaitsRecords(have):
 		d.thenUse(want)
+	case renewalOpen(have.CertificateObservation) && want.ExportTo != nil:
+		d.Then("the certificate is exported to Secret %s once ACM has renewed it", want.ExportTo.SecretName)
 	}
+}
+
+// awaitsRecords reports whether ACM has yet to show a new certificate's validation records.
+func awaitsRecords(have *observed) bool {
+	return have.Status == statusPending && !slices.ContainsFunc(have.DomainValidationOptions, func(r acmv1alpha1.ValidationRecord) bool { return r.ValidationStatus != "" })
 }
 
 // planDeletion returns a hold if there is nothing to send.

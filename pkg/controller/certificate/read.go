@@ -232,16 +232,17 @@ func importTarget(notAfter time.Time) string { return fmt.Sprintf("imported:%d",
 // list pages through the certificates of one root hierarchy, or of none, newest
 // first, for as long as visit returns true.
 func (e *external) list(ctx context.Context, hierarchy string, visit func([]types.CertificateSummary) bool) error {
-	in := &acm.ListCertificatesInput{
-		// By default ACM lists only RSA 2048, and no N2 certificates.
-		Includes:  &types.Filters{KeyTypes: types.KeyAlgorithm("").Values()},
-		MaxItems:  new(int32(pageSize)),
-		SortBy:    types.SortByCreatedAt,
-		SortOrder: types.SortOrderDescending,
-	}
+	in := &acm.ListCertificatesInput{}
 	if hierarchy != "" {
 		in.RootHierarchyTypes = []types.RootHierarchyType{types.RootHierarchyType(hierarchy)}
 	}
+	return e.listWith(ctx, in, visit)
+}
+
+func (e *external) listWith(ctx context.Context, in *acm.ListCertificatesInput, visit func([]types.CertificateSummary) bool) error {
+	// By default ACM lists only RSA 2048.
+	in.Includes = &types.Filters{KeyTypes: types.KeyAlgorithm("").Values()}
+	in.MaxItems, in.SortBy, in.SortOrder = new(int32(pageSize)), types.SortByCreatedAt, types.SortOrderDescending
 	pages := acm.NewListCertificatesPaginator(e.AWS.ACM, in)
 	for page, err := range awsclient.Pages(ctx, pages, func(p *acm.ListCertificatesOutput) *string { return p.NextToken }) {
 		if err != nil || !visit(page.CertificateSummaryList) {

@@ -74,8 +74,6 @@ spec:
     - subnet-0bbbbbbbbbbbbbbb2
     tags:
       team: a
-    transitGatewayDefaultRouteTableAssociation: true
-    transitGatewayDefaultRouteTablePropagation: true
     transitGatewayId: tgw-0123456789abcdef0
     vpcId: vpc-0aaaaaaaaaaaaaaa2
   managementPolicies:
@@ -84,4 +82,6 @@ spec:
     kind: ProviderConfig
     name: production
 # in.yaml, document 2 (Addon vpc-cni): spec.initProvider.addonVersion is dropped: a field that is unset is not managed
+# in.yaml, document 3 (TransitGatewayVPCAttachment inspection): spec.forProvider.transitGatewayDefaultRouteTableAssociation: true is dropped, as the old provider may have filled it in; AWS stays as it is, so put it back only if you mean it
+# in.yaml, document 3 (TransitGatewayVPCAttachment inspection): spec.forProvider.transitGatewayDefaultRouteTablePropagation: true is dropped, as the old provider may have filled it in; AWS stays as it is, so put it back only if you mean it
 # in.yaml, document 3 (TransitGatewayVPCAttachment inspection): spec.forProvider.vpcIdSelector is dropped, and what it resolved to is kept: matchControllerRef matches nothing outside a Composition
