@@ -41,17 +41,21 @@ build: ## Build the provider as .work/bin/provider.
 # The kind in spec.providerConfigRef is Crossplane's field, which no marker of ours can give a default.
 DEFAULT_CONFIG_KIND := { print } /^              providerConfigRef:$$/ { ref = 1 } ref && /^ +kind:$$/ { print "                    default: ClusterProviderConfig"; ref = 0 }
 
+API_REFERENCE := go run ./test/docs/apidoc package/crds/*.yaml
+
 .PHONY: generate
-generate: $(CONTROLLER_GEN) ## Generate the CRDs and deep copies from apis/.
+generate: $(CONTROLLER_GEN) ## Generate the CRDs, the deep copies and the API reference from apis/.
 	$(CONTROLLER_GEN) object crd paths=./apis/... output:crd:dir=package/crds
 	@for crd in package/crds/*.yaml; do awk '$(DEFAULT_CONFIG_KIND)' $$crd >$$crd.new; mv $$crd.new $$crd; done
+	$(API_REFERENCE) >docs/reference/api.md
 
 .PHONY: check-generated
 check-generated: $(CONTROLLER_GEN) ## Fail if the generated files are not current.
 	@fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
-	cp -R go.mod go.sum Makefile apis "$$fresh"; \
-	$(MAKE) --silent -C "$$fresh" -o $(CONTROLLER_GEN) generate BIN=$(BIN); \
-	diff -ru apis "$$fresh/apis" && diff -ru -x '*.go' package/crds "$$fresh/package/crds" || \
+	cp -R go.mod go.sum Makefile apis "$$fresh"; mkdir -p "$$fresh/docs/reference"; \
+	$(MAKE) --silent -C "$$fresh" -o $(CONTROLLER_GEN) generate BIN=$(BIN) API_REFERENCE=true; \
+	diff -ru apis "$$fresh/apis" && diff -ru -x '*.go' package/crds "$$fresh/package/crds" && \
+	$(API_REFERENCE) | diff -u docs/reference/api.md - || \
 	{ echo "The generated files are not current: run make generate." >&2; exit 1; }
 
 .PHONY: test

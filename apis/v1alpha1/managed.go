@@ -121,12 +121,12 @@ type ManagedStatus struct {
 	// +listType=atomic
 	References []ResolvedReference `json:"references,omitempty"`
 
-	// What deserves attention, yet holds nothing up. Each is also one event.
+	// Problems that need attention but block no change. Each is also reported as an event.
 	// +optional
 	// +listType=atomic
 	Warnings []Warning `json:"warnings,omitempty"`
 
-	// The provider's latest write to AWS for each operation. It slows retries down.
+	// The provider's latest write to AWS for each operation. The provider uses it to space out retries.
 	// +optional
 	// +listType=atomic
 	Writes []Write `json:"writes,omitempty"`
@@ -155,7 +155,7 @@ type Warning struct {
 	// The kind of warning, as in its event.
 	Reason xpv2.ConditionReason `json:"reason"`
 
-	// What is the matter, and what to do.
+	// The problem, and what to do about it.
 	Message string `json:"message"`
 }
 
@@ -181,7 +181,7 @@ type Write struct {
 	// The AWS operation. What follows a slash keeps its uses apart, as /uid does for the provider's own tag.
 	Operation string `json:"operation"`
 
-	// What became of it: Accepted, Applied, Deferred, Failed or Refused.
+	// The result: Accepted, Applied, Deferred, Failed or Refused.
 	Result WriteResult `json:"result"`
 
 	// When it was last sent.
@@ -191,7 +191,7 @@ type Write struct {
 	// +optional
 	Since *metav1.Time `json:"since,omitempty"`
 
-	// How often in a row the same request was sent, and ended alike.
+	// How often in a row the same request was sent, with the same result.
 	Attempts int32 `json:"attempts"`
 
 	// The reason that Synced gives for the error.

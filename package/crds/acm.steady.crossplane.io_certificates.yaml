@@ -36,11 +36,13 @@ spec:
     - jsonPath: .status.atProvider.notAfter
       name: EXPIRES
       type: string
-    - jsonPath: .status.conditions[?(@.type=='AutoRenewable')].status
-      name: AUTO-RENEWS
+    - jsonPath: .status.conditions[?(@.type=='AutoRenewable')].reason
+      name: AUTO-RENEWAL
+      priority: 1
       type: string
     - jsonPath: .status.conditions[?(@.type=='Renewed')].reason
       name: RENEWAL
+      priority: 1
       type: string
     - jsonPath: .status.atProvider.id
       name: EXTERNAL-NAME
@@ -74,12 +76,12 @@ spec:
           metadata:
             type: object
           spec:
-            description: What you want. The provider never writes it.
+            description: The desired state. The provider never writes it.
             properties:
               deletionPolicy:
                 description: |-
-                  Orphan takes Delete away, whatever managementPolicies say. Delete adds nothing. The
-                  first release does not know this field, so a downgrade loses it.
+                  Orphan keeps the resource in AWS when the object is deleted, whatever managementPolicies say.
+                  With Delete, or if this is unset, managementPolicies decide.
                 enum:
                 - Orphan
                 - Delete
@@ -95,8 +97,8 @@ spec:
                     pattern: ^arn:aws[a-z-]*:acm-pca:[a-z0-9-]+:\d{12}:certificate-authority/[\w-]+$
                     type: string
                   certificateAuthorityArnRef:
-                    description: Names another provider's CertificateAuthority. Wins
-                      over the ARN.
+                    description: Names another provider's CertificateAuthority. It
+                      takes precedence over the ARN.
                     properties:
                       name:
                         description: The object's name.
@@ -134,7 +136,7 @@ spec:
                     type: object
                   certificateAuthorityArnSelector:
                     description: Selects another provider's CertificateAuthority.
-                      Wins over the ref.
+                      It takes precedence over the ref.
                     properties:
                       matchControllerRef:
                         description: |-
@@ -267,12 +269,16 @@ spec:
                     type: object
                   domainName:
                     description: |-
-                      The certificate's first name, such as www.example.org or *.example.org.
-                      It is needed to request a certificate. Beside importFrom, it is a name that every
+                      The certificate's first name, such as www.example.org or *.example.org, with no dot at the end.
+                      It is needed to request a certificate. With importFrom, it is a name that every
                       imported certificate must cover.
                     maxLength: 64
                     pattern: ^(\*\.)?([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?\.)+[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?$
                     type: string
+                    x-kubernetes-validations:
+                    - message: must be a DNS name such as www.example.org or *.example.org,
+                        with no dot at the end
+                      rule: self.matches('^[A-Za-z0-9*][A-Za-z0-9.-]*[A-Za-z0-9]$')
                   exportTo:
                     description: |-
                       Keeps the certificate and its private key in a Secret, which the provider
@@ -366,11 +372,11 @@ spec:
                   renewCertificate:
                     description: |-
                       Renews the certificate once for each change from false or unset to true.
-                      The value that it has at creation or adoption asks for nothing.
+                      The value that it has when the certificate is created or adopted causes no renewal.
                     type: boolean
                   renewal:
-                    description: Further ways to ask for a renewal, and a bound on
-                      all of them.
+                    description: More ways to request a renewal, and the least time
+                      between two renewals.
                     properties:
                       minInterval:
                         description: |-
@@ -397,7 +403,7 @@ spec:
                       trigger:
                         description: |-
                           Renews once when it rises above the highest value handled so far. The value
-                          that it has at creation or adoption asks for nothing. A whole number.
+                          that it has when the certificate is created or adopted causes no renewal. A whole number.
                         minimum: 0
                         multipleOf: 1
                         type: number
@@ -435,12 +441,16 @@ spec:
                   subjectAlternativeNames:
                     description: |-
                       Further names. Order, letter case and repeating domainName do not matter. An empty
-                      list means that there are none. Beside importFrom, every imported certificate must
+                      list means that there are none. With importFrom, every imported certificate must
                       cover these names.
                     items:
                       maxLength: 253
                       pattern: ^(\*\.)?([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?\.)+[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?$
                       type: string
+                      x-kubernetes-validations:
+                      - message: must be a DNS name such as www.example.org or *.example.org,
+                          with no dot at the end
+                        rule: self.matches('^[A-Za-z0-9*][A-Za-z0-9.-]*[A-Za-z0-9]$')
                     maxItems: 100
                     type: array
                     x-kubernetes-list-type: atomic
@@ -582,8 +592,8 @@ spec:
             default:
               observedGeneration: -1
             description: |-
-              What the provider found. Until it has looked, observedGeneration is -1,
-              so that no tool takes the resource for ready.
+              The observed state. Until the first reconcile, observedGeneration is -1,
+              so that no tool reports the resource as ready.
             properties:
               atProvider:
                 description: The certificate as AWS shows it.
@@ -719,7 +729,7 @@ spec:
                             or FAILED.
                           type: string
                         renewalStatusReason:
-                          description: What stands in the way, such as PCA_ACCESS_DENIED.
+                          description: Why the renewal cannot proceed, such as PCA_ACCESS_DENIED.
                           type: string
                         updatedAt:
                           description: When AWS last changed this summary.
@@ -866,7 +876,7 @@ spec:
                           description: The name of that zone.
                           type: string
                         message:
-                          description: What stands in its way.
+                          description: Why the record cannot be created.
                           type: string
                         name:
                           description: The record's name, as in domainValidationOptions.
@@ -1071,13 +1081,13 @@ spec:
                 - arn
                 type: object
               warnings:
-                description: What deserves attention, yet holds nothing up. Each is
-                  also one event.
+                description: Problems that need attention but block no change. Each
+                  is also reported as an event.
                 items:
                   description: A Warning is something that deserves attention.
                   properties:
                     message:
-                      description: What is the matter, and what to do.
+                      description: The problem, and what to do about it.
                       type: string
                     reason:
                       description: The kind of warning, as in its event.
@@ -1090,13 +1100,13 @@ spec:
                 x-kubernetes-list-type: atomic
               writes:
                 description: The provider's latest write to AWS for each operation.
-                  It slows retries down.
+                  The provider uses it to space out retries.
                 items:
                   description: A Write records a request to AWS.
                   properties:
                     attempts:
-                      description: How often in a row the same request was sent, and
-                        ended alike.
+                      description: How often in a row the same request was sent, with
+                        the same result.
                       format: int32
                       type: integer
                     circumstances:
@@ -1118,8 +1128,8 @@ spec:
                       description: A digest of the request.
                       type: string
                     result:
-                      description: 'What became of it: Accepted, Applied, Deferred,
-                        Failed or Refused.'
+                      description: 'The result: Accepted, Applied, Deferred, Failed
+                        or Refused.'
                       type: string
                     since:
                       description: When AWS began to defer it.

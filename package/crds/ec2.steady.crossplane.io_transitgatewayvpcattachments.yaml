@@ -72,12 +72,12 @@ spec:
           metadata:
             type: object
           spec:
-            description: What you want. The provider never writes it.
+            description: The desired state. The provider never writes it.
             properties:
               deletionPolicy:
                 description: |-
-                  Orphan takes Delete away, whatever managementPolicies say. Delete adds nothing. The
-                  first release does not know this field, so a downgrade loses it.
+                  Orphan keeps the resource in AWS when the object is deleted, whatever managementPolicies say.
+                  With Delete, or if this is unset, managementPolicies decide.
                 enum:
                 - Orphan
                 - Delete
@@ -102,7 +102,7 @@ spec:
                     type: string
                   associationRouteTableIdRef:
                     description: Names another provider's TransitGatewayRouteTable.
-                      Wins over the ID.
+                      It takes precedence over the ID.
                     properties:
                       name:
                         description: The object's name.
@@ -140,7 +140,7 @@ spec:
                     type: object
                   associationRouteTableIdSelector:
                     description: |-
-                      Selects another provider's TransitGatewayRouteTable. Wins over the ref. Only an
+                      Selects another provider's TransitGatewayRouteTable. It takes precedence over the ref. Only an
                       edit of the selector moves the attachment.
                     properties:
                       matchControllerRef:
@@ -282,7 +282,7 @@ spec:
                     type: string
                   propagationRouteTableIdRefs:
                     description: Names another provider's TransitGatewayRouteTables.
-                      Wins over the IDs.
+                      It takes precedence over the IDs.
                     items:
                       description: A Reference names an object of another provider.
                       properties:
@@ -326,7 +326,7 @@ spec:
                     x-kubernetes-list-type: atomic
                   propagationRouteTableIdSelector:
                     description: |-
-                      Selects another provider's TransitGatewayRouteTables, and follows them. Wins over
+                      Selects another provider's TransitGatewayRouteTables, and follows them. It takes precedence over
                       the refs. A table is dropped only after an edit of the selector.
                     properties:
                       matchControllerRef:
@@ -447,7 +447,8 @@ spec:
                     - message: must be a whole number
                       rule: self == double(int(self))
                   subnetIdRefs:
-                    description: Names another provider's Subnets. Wins over the IDs.
+                    description: Names another provider's Subnets. It takes precedence
+                      over the IDs.
                     items:
                       description: A Reference names an object of another provider.
                       properties:
@@ -491,7 +492,7 @@ spec:
                     x-kubernetes-list-type: atomic
                   subnetIdSelector:
                     description: |-
-                      Selects another provider's Subnets, and follows them. Wins over the refs. A
+                      Selects another provider's Subnets, and follows them. It takes precedence over the refs. A
                       zone is dropped only after an edit of the selector, or under subnetCount.
                     properties:
                       matchControllerRef:
@@ -587,7 +588,7 @@ spec:
                   subnetTagSelector:
                     description: |-
                       Selects subnets of the VPC by their AWS tags, under the same rules as
-                      subnetIdSelector. Wins over the refs.
+                      subnetIdSelector. It takes precedence over the refs.
                     properties:
                       matchTags:
                         additionalProperties:
@@ -628,8 +629,8 @@ spec:
                     pattern: ^tgw-[0-9a-f]{8,17}$
                     type: string
                   transitGatewayIdRef:
-                    description: Names another provider's TransitGateway. Wins over
-                      the ID.
+                    description: Names another provider's TransitGateway. It takes
+                      precedence over the ID.
                     properties:
                       name:
                         description: The object's name.
@@ -666,8 +667,8 @@ spec:
                     - name
                     type: object
                   transitGatewayIdSelector:
-                    description: Selects another provider's TransitGateway. Wins over
-                      the ref.
+                    description: Selects another provider's TransitGateway. It takes
+                      precedence over the ref.
                     properties:
                       matchControllerRef:
                         description: |-
@@ -757,7 +758,8 @@ spec:
                     pattern: ^vpc-[0-9a-f]{8,17}$
                     type: string
                   vpcIdRef:
-                    description: Names another provider's VPC. Wins over the ID.
+                    description: Names another provider's VPC. It takes precedence
+                      over the ID.
                     properties:
                       name:
                         description: The object's name.
@@ -794,7 +796,8 @@ spec:
                     - name
                     type: object
                   vpcIdSelector:
-                    description: Selects another provider's VPC. Wins over the ref.
+                    description: Selects another provider's VPC. It takes precedence
+                      over the ref.
                     properties:
                       matchControllerRef:
                         description: |-
@@ -951,8 +954,8 @@ spec:
             default:
               observedGeneration: -1
             description: |-
-              What the provider found. Until it has looked, observedGeneration is -1,
-              so that no tool takes the resource for ready.
+              The observed state. Until the first reconcile, observedGeneration is -1,
+              so that no tool reports the resource as ready.
             properties:
               atProvider:
                 description: The attachment as AWS shows it.
@@ -1087,7 +1090,7 @@ spec:
                       table field, or an acceptance is due.
                     properties:
                       associationDefaultRouteTableId:
-                        description: That table.
+                        description: The gateway's default association route table.
                         type: string
                       defaultRouteTableAssociation:
                         description: Whether a new attachment is associated with the
@@ -1107,7 +1110,7 @@ spec:
                         description: The account that owns it.
                         type: string
                       propagationDefaultRouteTableId:
-                        description: That table.
+                        description: The gateway's default propagation route table.
                         type: string
                     required:
                     - ownerId
@@ -1200,7 +1203,7 @@ spec:
                     type: string
                   providerConfigRef:
                     description: The config of the gateway's owner. The move ends
-                      with it even if gatewayOwner is removed.
+                      with it even if gatewayOwner is edited or removed.
                     properties:
                       kind:
                         default: ClusterProviderConfig
@@ -1278,13 +1281,13 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               warnings:
-                description: What deserves attention, yet holds nothing up. Each is
-                  also one event.
+                description: Problems that need attention but block no change. Each
+                  is also reported as an event.
                 items:
                   description: A Warning is something that deserves attention.
                   properties:
                     message:
-                      description: What is the matter, and what to do.
+                      description: The problem, and what to do about it.
                       type: string
                     reason:
                       description: The kind of warning, as in its event.
@@ -1297,13 +1300,13 @@ spec:
                 x-kubernetes-list-type: atomic
               writes:
                 description: The provider's latest write to AWS for each operation.
-                  It slows retries down.
+                  The provider uses it to space out retries.
                 items:
                   description: A Write records a request to AWS.
                   properties:
                     attempts:
-                      description: How often in a row the same request was sent, and
-                        ended alike.
+                      description: How often in a row the same request was sent, with
+                        the same result.
                       format: int32
                       type: integer
                     circumstances:
@@ -1325,8 +1328,8 @@ spec:
                       description: A digest of the request.
                       type: string
                     result:
-                      description: 'What became of it: Accepted, Applied, Deferred,
-                        Failed or Refused.'
+                      description: 'The result: Accepted, Applied, Deferred, Failed
+                        or Refused.'
                       type: string
                     since:
                       description: When AWS began to defer it.

@@ -84,12 +84,12 @@ spec:
           metadata:
             type: object
           spec:
-            description: What you want. The provider never writes it.
+            description: The desired state. The provider never writes it.
             properties:
               deletionPolicy:
                 description: |-
-                  Orphan takes Delete away, whatever managementPolicies say. Delete adds nothing. The
-                  first release does not know this field, so a downgrade loses it.
+                  Orphan keeps the resource in AWS when the object is deleted, whatever managementPolicies say.
+                  With Delete, or if this is unset, managementPolicies decide.
                 enum:
                 - Orphan
                 - Delete
@@ -120,7 +120,8 @@ spec:
                     pattern: ^(arn:aws[a-z-]*:eks:[a-z0-9-]+:\d{12}:cluster/)?[0-9A-Za-z][\w-]{0,99}$
                     type: string
                   clusterNameRef:
-                    description: Names another provider's EKS Cluster. Wins over clusterName.
+                    description: Names another provider's EKS Cluster. It takes precedence
+                      over clusterName.
                     properties:
                       name:
                         description: The object's name.
@@ -157,8 +158,8 @@ spec:
                     - name
                     type: object
                   clusterNameSelector:
-                    description: Selects another provider's EKS Cluster. Wins over
-                      the ref.
+                    description: Selects another provider's EKS Cluster. It takes
+                      precedence over the ref.
                     properties:
                       matchControllerRef:
                         description: |-
@@ -277,8 +278,8 @@ spec:
                           pattern: ^arn:aws[a-z-]*:iam::\d{12}:role/\S+$
                           type: string
                         roleArnRef:
-                          description: Names another provider's IAM Role. Wins over
-                            the ARN. Never set in status.
+                          description: Names another provider's IAM Role. It takes
+                            precedence over the ARN. Never set in status.
                           properties:
                             name:
                               description: The object's name.
@@ -315,8 +316,8 @@ spec:
                           - name
                           type: object
                         roleArnSelector:
-                          description: Selects another provider's IAM Role. Wins over
-                            the ref. Never set in status.
+                          description: Selects another provider's IAM Role. It takes
+                            precedence over the ref. Never set in status.
                           properties:
                             matchControllerRef:
                               description: |-
@@ -588,8 +589,8 @@ spec:
                     pattern: ^(arn:aws[a-z-]*:iam::\d{12}:role/\S+)?$
                     type: string
                   serviceAccountRoleArnRef:
-                    description: Names another provider's IAM Role. Wins over the
-                      ARN.
+                    description: Names another provider's IAM Role. It takes precedence
+                      over the ARN.
                     properties:
                       name:
                         description: The object's name.
@@ -626,8 +627,8 @@ spec:
                     - name
                     type: object
                   serviceAccountRoleArnSelector:
-                    description: Selects another provider's IAM Role. Wins over the
-                      ref.
+                    description: Selects another provider's IAM Role. It takes precedence
+                      over the ref.
                     properties:
                       matchControllerRef:
                         description: |-
@@ -788,8 +789,8 @@ spec:
             default:
               observedGeneration: -1
             description: |-
-              What the provider found. Until it has looked, observedGeneration is -1,
-              so that no tool takes the resource for ready.
+              The observed state. Until the first reconcile, observedGeneration is -1,
+              so that no tool reports the resource as ready.
             properties:
               atProvider:
                 description: The add-on as AWS shows it.
@@ -911,8 +912,8 @@ spec:
                           pattern: ^arn:aws[a-z-]*:iam::\d{12}:role/\S+$
                           type: string
                         roleArnRef:
-                          description: Names another provider's IAM Role. Wins over
-                            the ARN. Never set in status.
+                          description: Names another provider's IAM Role. It takes
+                            precedence over the ARN. Never set in status.
                           properties:
                             name:
                               description: The object's name.
@@ -949,8 +950,8 @@ spec:
                           - name
                           type: object
                         roleArnSelector:
-                          description: Selects another provider's IAM Role. Wins over
-                            the ref. Never set in status.
+                          description: Selects another provider's IAM Role. It takes
+                            precedence over the ref. Never set in status.
                           properties:
                             matchControllerRef:
                               description: |-
@@ -1285,13 +1286,13 @@ spec:
                 - kubernetes
                 type: object
               warnings:
-                description: What deserves attention, yet holds nothing up. Each is
-                  also one event.
+                description: Problems that need attention but block no change. Each
+                  is also reported as an event.
                 items:
                   description: A Warning is something that deserves attention.
                   properties:
                     message:
-                      description: What is the matter, and what to do.
+                      description: The problem, and what to do about it.
                       type: string
                     reason:
                       description: The kind of warning, as in its event.
@@ -1304,13 +1305,13 @@ spec:
                 x-kubernetes-list-type: atomic
               writes:
                 description: The provider's latest write to AWS for each operation.
-                  It slows retries down.
+                  The provider uses it to space out retries.
                 items:
                   description: A Write records a request to AWS.
                   properties:
                     attempts:
-                      description: How often in a row the same request was sent, and
-                        ended alike.
+                      description: How often in a row the same request was sent, with
+                        the same result.
                       format: int32
                       type: integer
                     circumstances:
@@ -1332,8 +1333,8 @@ spec:
                       description: A digest of the request.
                       type: string
                     result:
-                      description: 'What became of it: Accepted, Applied, Deferred,
-                        Failed or Refused.'
+                      description: 'The result: Accepted, Applied, Deferred, Failed
+                        or Refused.'
                       type: string
                     since:
                       description: When AWS began to defer it.

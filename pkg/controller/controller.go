@@ -16,6 +16,8 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"github.com/go-logr/logr"
+
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/config"
@@ -34,7 +36,7 @@ const (
 
 // Options configure the controllers.
 type Options struct {
-	Log     logging.Logger
+	Log     logr.Logger
 	Metrics prometheus.Registerer
 
 	// Clock is the time of decisions, and Timers is the time of polls, back-offs and rate limits.
@@ -80,16 +82,16 @@ func Setup(mgr manager.Manager, o Options) error {
 	if err != nil {
 		return err
 	}
-	start := safeStart{mapper: mgr.GetRESTMapper(), log: o.Log, interval: min(o.Poll, recheckKinds)}
+	start := safeStart{mapper: mgr.GetRESTMapper(), log: logging.NewLogrLogger(o.Log), interval: min(o.Poll, recheckKinds)}
 	configs := []schema.GroupVersionKind{
 		v1alpha1.ProviderConfigGroupVersionKind, v1alpha1.ClusterProviderConfigGroupVersionKind, v1alpha1.ProviderConfigUsageGroupVersionKind,
 	}
-	ready := config.ReadyOptions{Log: o.Log, Clock: o.Clock, Sessions: shared.Sessions, Poll: o.Poll, Region: o.Getenv("AWS_REGION"), Shard: o.Shard}
+	ready := config.ReadyOptions{Log: logging.NewLogrLogger(o.Log), Clock: o.Clock, Sessions: shared.Sessions, Poll: o.Poll, Region: o.Getenv("AWS_REGION"), Shard: o.Shard}
 	for _, kind := range Kinds {
 		ready.UserLists = append(ready.UserLists, kind.List())
 	}
 	err = mgr.Add(start.when(configs, func(ctx context.Context) error {
-		return errors.Join(config.Setup(mgr, o.Log, min(o.Poll/4, recountUsers)), config.SetupReady(ctx, mgr, ready))
+		return errors.Join(config.Setup(mgr, logging.NewLogrLogger(o.Log), min(o.Poll/4, recountUsers)), config.SetupReady(ctx, mgr, ready))
 	}))
 	for _, kind := range Kinds {
 		needed := append(slices.Clip(configs), kind.GroupVersionKind)
@@ -113,13 +115,13 @@ func SharedOptions(mgr manager.Manager, o Options) (shared lifecycle.Options, er
 	}
 	shared.Sweeper.Add("secrets", shared.Secrets)
 	if shared.Sessions, err = awsclient.NewFactory(awsclient.Options{
-		Configs: mgr.GetClient(), Secrets: shared.Secrets, Log: o.Log, Metrics: o.Metrics,
+		Configs: mgr.GetClient(), Secrets: shared.Secrets, Log: logging.NewLogrLogger(o.Log), Metrics: o.Metrics,
 		Clock: o.Clock, Timers: o.Timers, QuotaShare: o.QuotaShare, Version: o.Version, Getenv: o.Getenv,
 	}); err != nil {
 		return shared, fmt.Errorf("cannot set up AWS clients: %w", err)
 	}
 	if shared.References, err = reference.NewResolver(reference.Options{
-		Config: mgr.GetConfig(), HTTPClient: mgr.GetHTTPClient(), Log: o.Log,
+		Config: mgr.GetConfig(), HTTPClient: mgr.GetHTTPClient(), Log: logging.NewLogrLogger(o.Log),
 		AllowCrossNamespace: o.AllowCrossNamespaceReferences, Recheck: min(o.Poll, recheckKinds),
 	}); err != nil {
 		return shared, fmt.Errorf("cannot set up references: %w", err)

@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/client-go/util/workqueue"
@@ -21,6 +20,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/go-logr/logr"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
@@ -82,7 +83,7 @@ func Setup[T Object[T], M any](ctx context.Context, mgr manager.Manager, o Optio
 // logWhenCached logs once the caches are full, which is when reconciles can begin.
 // controller-runtime's own line about starting workers can come earlier, if the controller was added
 // to a running manager.
-func logWhenCached(informers cache.Informers, log logging.Logger, kinds ...client.Object) manager.RunnableFunc {
+func logWhenCached(informers cache.Informers, log logr.Logger, kinds ...client.Object) manager.RunnableFunc {
 	return func(ctx context.Context) error {
 		for _, kind := range kinds {
 			if _, err := informers.GetInformer(ctx, kind); err != nil {
@@ -148,7 +149,7 @@ func (c *kindController[T, M]) usersOf(configKind string) handler.EventHandler {
 	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, config client.Object) []reconcile.Request {
 		list := c.newList()
 		if err := c.kube.List(ctx, list, client.InNamespace(config.GetNamespace()), client.UnsafeDisableDeepCopy); err != nil {
-			c.Log.Debug("Cannot list the users of a config; they see it at their next poll", "error", err)
+			c.Log.V(1).Info("Cannot list the users of a config; they see it at their next poll", "error", err)
 			return nil
 		}
 		var users []reconcile.Request

@@ -7,6 +7,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
 )
 
 // Defer marks an action's error as AWS's "not now". The action is retried without a failure in status,
@@ -19,7 +20,7 @@ func (e deferredError) Unwrap() error { return e.error }
 
 // WaitFor returns the hold for an error by which AWS says that a dependency is not there yet.
 func WaitFor(dependency string, err error) error {
-	return outcome.Holdf(v1alpha1.ReasonWaitingForDependency, "waiting for %s, as AWS says: %v. If it will not come, correct the spec",
+	return outcome.Holdf(v1alpha1.ReasonWaitingForDependency, "waiting for %s, because AWS says: %v. If it is not being created, correct the spec",
 		dependency, strings.TrimSuffix(awsclient.Clean(err).Error(), "."))
 }
 
@@ -41,7 +42,7 @@ func HoldFor(err error) *outcome.Hold {
 	if awsclient.Transient(err) {
 		return unavailable(err)
 	}
-	return outcome.Failuref(v1alpha1.ReasonAWSRefused, "%v; fix the spec or the cause in AWS. The provider tries again slowly, and at once when the spec changes", awsclient.Clean(err))
+	return outcome.Failuref(v1alpha1.ReasonAWSRefused, "%v; correct the spec, or fix the cause in AWS. %s", awsclient.Clean(err), retry.RefusalSchedule)
 }
 
 func unavailable(err error) *outcome.Hold {

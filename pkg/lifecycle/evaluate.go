@@ -168,7 +168,7 @@ func (e evaluation[T, M]) load() (identity.Memory[M], error) {
 	memory, err := identity.Load[M](e.Object)
 	if err != nil && !meta.WasDeleted(e.Object) {
 		return memory, outcome.Holdf(v1alpha1.ReasonInvalidMemory,
-			`cannot read the %s annotation: %v; remove it to get the last good one back from status, or set it to {"v":1} to adopt the resource afresh`,
+			`cannot read the %s annotation: %v; remove it to get the last good one back from status, or set it to {"v":1} to have the provider forget the resource and adopt it again`,
 			v1alpha1.AnnotationKeyMemory, err)
 	}
 	return memory, nil

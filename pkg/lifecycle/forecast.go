@@ -79,16 +79,16 @@ func (d Decision[M]) addTo(f Forecast, mg v1alpha1.Managed) Forecast {
 	}
 	switch {
 	case d.Release && len(d.Writes) > 0:
-		f.Notes = appendNew(f.Notes, "the object goes and leaves its resource, as its policies do not allow Delete")
+		f.Notes = appendNew(f.Notes, "the object is removed and the resource stays in AWS, because the policies do not allow Delete")
 	case d.Release:
-		f.Notes = appendNew(f.Notes, "the object goes, and AWS stays as it is")
+		f.Notes = appendNew(f.Notes, "the object is removed, and nothing changes in AWS")
 	case d.Promoted:
 		f.Notes = appendNew(f.Notes, d.Memory.Name+" takes the place of "+d.Location.Name)
 	case d.Adopted && len(d.Holds) == 0 && f.Donor.Name == "":
 		f.Notes = appendNew(f.Notes, "it adopts "+d.Location.Name+", which exists")
 	}
 	if !mayUpdate && len(d.Pending) > 0 && len(d.Writes)+len(d.Holds) == 0 {
-		f.Notes = appendNew(f.Notes, "AWS differs in "+d.pendingFields()+", and managementPolicies do not allow Update")
+		f.Notes = appendNew(f.Notes, "the spec and AWS differ in "+d.pendingFields()+", but managementPolicies do not allow Update")
 	}
 	return f
 }
@@ -99,12 +99,14 @@ func (d Decision[M]) later(deleting, mayUpdate bool) []string {
 	switch {
 	case deleting && d.relativesRemain() && !d.Release && len(d.Holds) == 0:
 		return []string{"its successor and predecessors are deleted too, one by one"}
+	case d.Creates && len(d.Memory.Retired) > 0:
+		return append(slices.Clone(d.Later), "its predecessors are deleted once they are no longer needed")
 	case len(d.Writes) > 0:
 		return d.Later
 	case len(d.Holds) > 0 || d.Release:
 		return nil
 	case deleting:
-		return []string{"AWS is at work, and the deletion follows or ends once that is done"}
+		return []string{"the deletion continues once AWS has finished the operation that is in progress"}
 	case !mayUpdate:
 		return nil
 	case len(d.Later)+len(d.LaterLosses) > 0:
@@ -112,7 +114,7 @@ func (d Decision[M]) later(deleting, mayUpdate bool) []string {
 	case d.Location.Awaited:
 		return []string{"the resource has been created, and what follows depends on how AWS shows it"}
 	case len(d.Pending) > 0:
-		return []string{"AWS differs in " + d.pendingFields() + ", and what is sent depends on how its present work ends"}
+		return []string{"the change to " + d.pendingFields() + " has to wait until AWS has finished the operation that is in progress"}
 	default:
 		return nil
 	}

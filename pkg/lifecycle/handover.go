@@ -105,9 +105,9 @@ func (r *reconciler[T, M]) orphan(ctx context.Context, in Input[T], stored *stor
 	if err == nil {
 		err = stored.fence(ctx)
 	}
-	log := r.Log.WithValues("kind", r.kind.GroupVersionKind.Kind, "namespace", in.Object.GetNamespace(), "name", in.Object.GetName())
+	log := r.logFor(in.Object)
 	if err != nil {
-		log.Info("Cannot remove the provider's tag from an orphaned resource", "error", awsclient.Clean(err).Error())
+		log.Error(nil, "Cannot remove the provider's tag from an orphaned resource", "error", awsclient.Clean(err).Error())
 		return
 	}
 	for _, w := range d.Writes {
@@ -121,7 +121,7 @@ func (r *reconciler[T, M]) orphan(ctx context.Context, in Input[T], stored *stor
 	// This object does not wait for its heir, so it has to give the Secrets away itself.
 	if heir, ok := d.Heir.Candidate.(T); ok {
 		if err := r.passSecrets(ctx, in.Object.GetUID(), heir); err != nil {
-			log.Info("Cannot pass the Secrets on to the object that takes this one's place", "error", err.Error())
+			log.Error(nil, "Cannot pass the Secrets on to the object that takes this one's place", "error", err.Error())
 		}
 	}
 	r.Enqueue(reconcile.Request{NamespacedName: d.Heir.NamespacedName})

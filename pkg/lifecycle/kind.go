@@ -43,6 +43,9 @@ type Kind[T Object[T], M any] struct {
 	// KubectlName is the kind's short name, for the commands in messages.
 	KubectlName string
 
+	// SecondConfigField is the field of spec.forProvider that can name a second config, if the kind has one.
+	SecondConfigField string
+
 	// SetTagsOperation and RemoveTagsOperation are the AWS operations behind the
 	// External methods of those names. DeleteOperation deletes the resource.
 	SetTagsOperation, RemoveTagsOperation, DeleteOperation string
@@ -219,7 +222,7 @@ type Action[M any] struct {
 	Purpose string
 
 	// Request is a digest of what is sent. An action that comes up again with the
-	// same digest is sent ever more slowly, so that no fault can become a loop.
+	// same digest is sent at growing intervals, so that no fault can become a loop.
 	Request string
 
 	// Summary says what the write does, as in "removes subnet-1", for the event, the log and

@@ -105,7 +105,7 @@ func (e evaluation[T, M]) planChange(ctx context.Context, d Decision[M], permit 
 	}
 	if d.Memory.Match == identity.NeverMatched && e.policy.ShouldUpdate() {
 		// A Composition must not go on with what may be the wrong resource.
-		d.Set(outcome.False(xpv2.TypeReady, xpv2.ReasonUnavailable, "the resource in status is not known to be the one that the spec describes"))
+		d.Set(outcome.False(xpv2.TypeReady, xpv2.ReasonUnavailable, "the provider has not confirmed that the resource in status is the one that the spec describes"))
 	}
 	return d, nil
 }

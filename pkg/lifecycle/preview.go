@@ -65,7 +65,7 @@ func NewPreviewer[T Object[T], M any](o PreviewOptions, kind Kind[T, M]) Preview
 		}
 		if err == nil && !in.AWS.Confirmed && !boundToAccount(mg) {
 			f.Warnings = append(f.Warnings, v1alpha1.Warning{
-				Reason: v1alpha1.ReasonAccountUnchecked, Message: "the config shows no account in its status, so it is taken to be that of your credentials",
+				Reason: v1alpha1.ReasonAccountUnchecked, Message: "the config shows no account in its status, so the plan assumes that it is for the account of your credentials",
 			})
 		}
 		// A hold that the object itself causes is a result. Any other error may be caused by the
@@ -98,7 +98,7 @@ func runtimeForecast(mg v1alpha1.Managed) (f Forecast, ended bool) {
 	case policies.Validate() != nil:
 		f.Holds = []outcome.Hold{{Reason: xpv2.ReasonReconcileError, Message: policies.Validate().Error()}}
 	case meta.WasDeleted(mg) && !policies.ShouldDelete() && !policies.ShouldUpdate():
-		f.Notes = []string{"the object goes, and AWS stays as it is, as its policies do not allow Delete"}
+		f.Notes = []string{"the object is removed and the resource stays in AWS, because the policies do not allow Delete"}
 	default:
 		return Forecast{}, false
 	}
@@ -120,9 +120,10 @@ func (k Kind[T, M]) connectCaller(ctx context.Context, sessions *awsclient.ReadO
 	case errors.As(err, new(awsclient.UnusableError)):
 		in.SecondHold = configHold(err)
 	case err != nil:
-		in.SecondHold = outcome.Failuref(v1alpha1.ReasonConfigUnusable, "what needs the second config: %v", err)
+		in.SecondHold = outcome.Failuref(v1alpha1.ReasonConfigUnusable, "what spec.forProvider.%s asks for, because %v", k.SecondConfigField, err)
 	case !second.Confirmed:
-		in.SecondHold = outcome.Failuref(v1alpha1.ReasonConfigUnusable, "what needs the second config: %s %q shows no account in its status", ref.Kind, ref.Name)
+		in.SecondHold = outcome.Failuref(v1alpha1.ReasonConfigUnusable,
+			"what spec.forProvider.%s asks for, because %s %q shows no account in its status", k.SecondConfigField, ref.Kind, ref.Name)
 	default:
 		in.SecondAWS = second
 	}
@@ -158,7 +159,7 @@ func forecast[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 			return f, err
 		}
 	}
-	f.Holds = append(f.Holds, *outcome.Failuref(v1alpha1.ReasonAWSUnavailable, "what AWS has been too slow to show"))
+	f.Holds = append(f.Holds, *outcome.Failuref(v1alpha1.ReasonAWSUnavailable, "the changes that depend on a recent write, which AWS does not show yet; run the plan again in a minute"))
 	return f, nil
 }
 

@@ -168,6 +168,9 @@ func (r *reconciler[T, M]) run(ctx context.Context, stored *store[T], in Input[T
 		events = append(events, r.kind.Events(stored.object, mg)...)
 	}
 	for _, e := range events {
+		if e.Reason == outcome.EventReadyLost {
+			r.logFor(mg).Info("Lost Ready", "reason", status.GetCondition(xpv2.TypeReady).Reason, "message", status.GetCondition(xpv2.TypeReady).Message)
+		}
 		r.Events.Event(mg, e)
 	}
 	return ended, err

@@ -10,6 +10,8 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/go-logr/logr"
+
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
@@ -23,6 +25,12 @@ type attempt struct {
 	err error
 	// savedIntent means that the attempt also cost a write to Kubernetes.
 	savedIntent bool
+}
+
+// isDeferral reports whether a write has only to wait, for other work in AWS or for a dependency.
+func isDeferral(err error) bool {
+	hold := HoldFor(err)
+	return errors.As(err, new(deferredError)) || hold != nil && hold.Class() == outcome.Waiting
 }
 
 // result returns the entry that an attempt gets in status.writes, or "" for none, and why it failed.
@@ -119,15 +127,22 @@ func (r *reconciler[T, M]) attempt(ctx context.Context, in Input[T], stored *sto
 	return a, memory, err
 }
 
+func (r *reconciler[T, M]) logFor(mg T) logr.Logger {
+	return r.Log.WithValues("kind", r.kind.GroupVersionKind.Kind, "namespace", mg.GetNamespace(), "name", mg.GetName(), "external-name", meta.GetExternalName(mg))
+}
+
 func (r *reconciler[T, M]) logWrite(mg T, creates bool, w write[M], err error, requestID string) {
-	log := r.Log.WithValues("kind", r.kind.GroupVersionKind.Kind, "namespace", mg.GetNamespace(), "name", mg.GetName(),
-		"external-name", meta.GetExternalName(mg), "operation", w.Operation, "change", w.Summary, "request-id", requestID)
+	log := r.logFor(mg).WithValues("operation", w.Operation, "change", w.Summary, "request-id", requestID)
 	place := "AWS"
 	if w.Local {
 		place = "Kubernetes"
 	}
 	if err != nil {
-		log.Info("Cannot write to "+place, "error", awsclient.Clean(err).Error())
+		if isDeferral(err) {
+			log.Info("Cannot write to "+place, "error", awsclient.Clean(err).Error())
+		} else {
+			log.Error(nil, "Cannot write to "+place, "error", awsclient.Clean(err).Error())
+		}
 		return
 	}
 	log.Info("Wrote to " + place)

@@ -14,6 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/go-logr/logr"
+
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/expiring"
@@ -25,7 +27,7 @@ import (
 
 // Options are what the controllers of all kinds share.
 type Options struct {
-	Log logging.Logger
+	Log logr.Logger
 
 	// Clock is the time of decisions, and Timers is the time of polls and back-offs. They differ
 	// only in a test that freezes decisions while a real work queue runs.
@@ -85,7 +87,7 @@ func newReconciler[T Object[T], M any](ctx context.Context, mgr manager.Manager,
 		bulkhead: schedule.NewBulkhead(o.Concurrency),
 	}
 	r.runtime = adapter.New(mgr, adapter.Options[T]{
-		Kind: gvk, Log: o.Log.WithValues("controller", kind.controllerName()), Secrets: o.Secrets,
+		Kind: gvk, Log: logging.NewLogrLogger(o.Log.WithValues("controller", kind.controllerName())), Secrets: o.Secrets,
 		Usage:   resource.NewProviderConfigUsageTracker(mgr.GetClient(), &v1alpha1.ProviderConfigUsage{}),
 		Metrics: o.Metrics.runtime, ChangeLogger: o.ChangeLogger, ConnectionDetails: kind.ConnectionDetails,
 	})

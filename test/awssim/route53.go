@@ -126,6 +126,11 @@ func (q *request) changeRecordSets(z *zone) (any, *apiError) {
 	}}, nil
 }
 
+// getChange finds every change complete, because the simulator applies a change before it answers.
+func (q *request) getChange() (any, *apiError) {
+	return object{"ChangeInfo": object{"Id": "/change/" + q.params["Id"], "Status": "INSYNC", "SubmittedAt": q.now}}, nil
+}
+
 func (p Params) change(prefix string) change {
 	set := prefix + "ResourceRecordSet."
 	ttl, err := strconv.ParseInt(p[set+"TTL"], 10, 64)

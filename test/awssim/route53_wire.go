@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"regexp"
 	"strconv"
+	"strings"
 )
 
 const (
@@ -20,6 +21,7 @@ var route53Service = &service{
 	operations: map[string]operation{
 		"ListHostedZones":          {run: (*request).listHostedZones, quota: route53Quota},
 		"GetHostedZone":            {run: inZone((*request).getHostedZone), quota: route53Quota},
+		"GetChange":                {run: (*request).getChange, quota: route53Quota},
 		"ListResourceRecordSets":   {run: inZone((*request).listRecordSets), quota: route53Quota},
 		"ChangeResourceRecordSets": {run: inZone((*request).changeRecordSets), mutates: true, quota: route53Quota},
 	},
@@ -68,6 +70,9 @@ func parseRoute53(r *http.Request, body []byte, c *Call) *apiError {
 		if name, ok := route53Routes[r.Method+" "+choose(m[1] == "", "", "ID")+m[2]]; ok {
 			c.Operation, c.Resource = name, m[1]
 		}
+	}
+	if id, ok := strings.CutPrefix(c.Operation, "GET /2013-04-01/change/"); ok {
+		c.Operation, c.Params["Id"] = "GetChange", id
 	}
 	for name, values := range r.URL.Query() {
 		c.Params[name] = values[0]

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"testing"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -62,6 +63,14 @@ func TestAdmissionNamesTheField(t *testing.T) {
 			}
 			expectMentions(t, err.Error(), "spec.forProvider."+tc.field+":")
 		})
+	}
+}
+
+func TestAdmissionExplainsAFinalDot(t *testing.T) {
+	w := harness.New(t)
+	for _, fields := range []string{`domainName: example.org.`, `subjectAlternativeNames: [example.org.]`} {
+		err := w.TryApplyYAML(w.Merged(example(t, "certificate/private.yaml"), "spec: {forProvider: {"+fields+"}}"))
+		expectMentions(t, fmt.Sprint(err), "with no dot at the end")
 	}
 }
 

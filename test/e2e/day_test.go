@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"github.com/go-logr/logr"
 
 	ec2v1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/ec2/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
@@ -51,7 +51,7 @@ func newProductionDay(t *testing.T) *productionDay {
 	d := &productionDay{t: t, random: rand.New(rand.NewPCG(*daySeed, 0)), World: harness.New(t,
 		harness.WithSimulator(awssim.Options{Seed: *daySeed, CountsOnly: true, Behavior: fixtures.ProductionPace()}),
 		harness.WithOptions(func(o *controller.Options) {
-			o.Poll, o.QuotaShare, o.MaxReconcileRate, o.Log = time.Minute, 0.9, 10, logging.NewNopLogger()
+			o.Poll, o.QuotaShare, o.MaxReconcileRate, o.Log = time.Minute, 0.9, 10, logr.Discard()
 		}),
 	)}
 	d.site = fixtures.NewSite(d.AWS, awssim.Account, "us-east-1")

@@ -91,7 +91,7 @@ func TestRefusedCreate(t *testing.T) {
 		mg := w.apply()
 		w.expectSteadyFailure(mg, v1alpha1.ReasonAWSRefused, w.create, "AccessDeniedException", "the role may not do that")
 		w.ExpectAWSWrites(w.create)
-		expectMentions(t, w.Logs(), failedWriteLog)
+		expectMentions(t, w.Logs(), `"msg"="`+failedWriteLog+`" "error"=null`) // Only a line at the level error has that key first.
 
 		// It is tried again slowly, and at once when the spec changes.
 		w.Step(time.Hour)

@@ -202,6 +202,7 @@ func TestReadyFollowsTheMainRead(t *testing.T) {
 	c.expectTrue(v1alpha1.TypeStalled, acmv1alpha1.ReasonRevoked)
 	expectHealth(t, c.World, c.mg, gitops.Failed)
 	c.expectOneEvent("ReadyLost", "Revoked")
+	expectMentions(t, c.Logs(), `"msg"="Lost Ready"`, `"reason"="Revoked"`)
 	c.Eventually(func() error {
 		return equal("the metric", 1, c.Metric("steady_not_ready_resources", "kind=Certificate", "reason=Revoked"))
 	})

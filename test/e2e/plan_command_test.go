@@ -138,7 +138,7 @@ func TestPlanOfWhatMigratePrints(t *testing.T) {
 
 	ours, _, err := runMigrate(t, theirs)
 	must(t, err)
-	expectResult(t, p.one(ours, plan.Request{}), plan.ResultUnchanged, "AWS differs in addonVersion")
+	expectResult(t, p.one(ours, plan.Request{}), plan.ResultUnchanged, "AWS differ in addonVersion")
 	ours, _, err = runMigrate(t, theirs, "--manage")
 	must(t, err)
 	expectEqual(t, "the writes", []string{"TagResource", "UpdateAddon"}, operationsOf(p.one(ours, plan.Request{})))

@@ -44,10 +44,11 @@ func TestRecipeForPullRequests(t *testing.T) {
 		"removed from the input\n  - DeleteAddon: deletes the add-on, and keeps its software    destructive": {"addon", "", 3},
 		"replaces it; adds admin.example.net, drops api.example.net    destructive":                          {"certificate", "subjectAlternativeNames: [admin.example.net]", 3},
 		"removes " + subnets[1] + ", so us-west-1c loses the gateway    destructive":                         {"attachment", "subnetIds: [" + subnets[0] + "]", 3},
-		"x held, InvalidConfiguration":                   {"addon", "configurationValues: '[]'", 3},
-		"spec.forProvider.region breaks":                 {"addon", "region: us-east1", 1},
-		"replaces it; adds www.example.net\n":            {"certificate", "subjectAlternativeNames: [api.example.net, www.example.net]", 0},
-		"sets the tags that are missing or differ: team": {"attachment", "tags: {team: shop}", 0},
+		"x held, InvalidConfiguration":                        {"addon", "configurationValues: '[]'", 3},
+		`renewal.renewBefore: time: unknown unit "d"`:         {"certificate", "region: us-east-1, renewal: {renewBefore: 30d}", 1},
+		"spec.forProvider.region is not in the required form": {"addon", "region: us-east1", 1},
+		"replaces it; adds www.example.net\n":                 {"certificate", "subjectAlternativeNames: [api.example.net, www.example.net]", 0},
+		"sets the tags that are missing or differ: team":      {"attachment", "tags: {team: shop}", 0},
 	} {
 		dir := t.TempDir()
 		save := func(branch, file, text string) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/go-logr/logr/funcr"
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/labels"
@@ -67,7 +66,7 @@ func (w *World) startShard(shard labels.Selector) {
 	}
 
 	o := controller.Options{
-		Log:              logging.NewLogrLogger(log),
+		Log:              log,
 		Clock:            w.Clock,
 		Timers:           clock.RealClock{},
 		Metrics:          p.metrics,

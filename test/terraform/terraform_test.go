@@ -37,7 +37,15 @@ func TestMoveFromTerraform(t *testing.T) {
 	w, dir := harness.New(t), t.TempDir()
 	must(fixtures.Seed(w.AWS))
 	// Terraform and the import need more than the provider's own policy allows.
-	w.AWS.SetPolicy(awssim.Account, iam.Policy{{Actions: []string{"*"}, Resources: []string{"*"}}})
+	everything := iam.Policy{{Actions: []string{iam.Any}, Resources: []string{iam.Any}}}
+	w.Restrict(awssim.Account, everything)
+	w.Restrict(fixtures.NetworkAccount, everything)
+	w.AWS.Configure(func(b *awssim.Behavior) {
+		// Terraform does not wait for an attachment to appear in the gateway owner's account.
+		b.Timings[awssim.HubVisibility] = awssim.Timing{}
+		// The clock stands still, and Terraform polls the table, which does not count as a read of the attachment.
+		b.Timings[awssim.RouteTableAssociation] = awssim.Timing{}
+	})
 	in := w.AWS.Region(fixtures.NetworkRegion)
 	in.AddCluster(awssim.Cluster{Name: "dev"})
 	hub := strings.Replace(w.AWS.AddKey(fixtures.NetworkAccount, awssim.Credentials{}).INI(), "[default]", "[hub]", 1)

@@ -19,8 +19,8 @@ import (
 // +kubebuilder:printcolumn:name="DOMAIN",type=string,JSONPath=".status.atProvider.domainName"
 // +kubebuilder:printcolumn:name="STATE",type=string,JSONPath=".status.atProvider.status"
 // +kubebuilder:printcolumn:name="EXPIRES",type=string,JSONPath=".status.atProvider.notAfter"
-// +kubebuilder:printcolumn:name="AUTO-RENEWS",type=string,JSONPath=".status.conditions[?(@.type=='AutoRenewable')].status"
-// +kubebuilder:printcolumn:name="RENEWAL",type=string,JSONPath=".status.conditions[?(@.type=='Renewed')].reason"
+// +kubebuilder:printcolumn:name="AUTO-RENEWAL",type=string,JSONPath=".status.conditions[?(@.type=='AutoRenewable')].reason",priority=1
+// +kubebuilder:printcolumn:name="RENEWAL",type=string,JSONPath=".status.conditions[?(@.type=='Renewed')].reason",priority=1
 // +kubebuilder:printcolumn:name="EXTERNAL-NAME",type=string,JSONPath=".status.atProvider.id",priority=1
 // +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=".metadata.creationTimestamp"
 // +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?atProvider.?id.hasValue() || (self.spec.forProvider.?replacementPolicy.orValue('Never') == 'CreateBeforeDelete' && oldSelf.status.atProvider.?type.orValue('none') != 'IMPORTED') || has(self.spec.forProvider.importFrom) || !self.spec.forProvider.?domainName.hasValue() || (oldSelf.spec.forProvider.?domainName.hasValue() && self.spec.forProvider.domainName == oldSelf.spec.forProvider.domainName) || (has(oldSelf.status.atProvider.domainName) && self.spec.forProvider.domainName.lowerAscii() == oldSelf.status.atProvider.domainName)",fieldPath=".spec.forProvider.domainName",message="AWS cannot change this once the certificate exists: use the value in status.atProvider, create another certificate, or, unless it is imported, set replacementPolicy to CreateBeforeDelete"
@@ -37,11 +37,11 @@ type Certificate struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// What you want. The provider never writes it.
+	// The desired state. The provider never writes it.
 	Spec CertificateSpec `json:"spec"`
 
-	// What the provider found. Until it has looked, observedGeneration is -1,
-	// so that no tool takes the resource for ready.
+	// The observed state. Until the first reconcile, observedGeneration is -1,
+	// so that no tool reports the resource as ready.
 	// +optional
 	// +kubebuilder:default={"observedGeneration":-1}
 	Status CertificateStatus `json:"status,omitzero"`
@@ -54,8 +54,8 @@ type CertificateSpec struct {
 	// The certificate in AWS. A field that is unset is not managed.
 	ForProvider CertificateParameters `json:"forProvider"`
 
-	// Orphan takes Delete away, whatever managementPolicies say. Delete adds nothing. The
-	// first release does not know this field, so a downgrade loses it.
+	// Orphan keeps the resource in AWS when the object is deleted, whatever managementPolicies say.
+	// With Delete, or if this is unset, managementPolicies decide.
 	// +optional
 	DeletionPolicy xpv2.DeletionPolicy `json:"deletionPolicy,omitempty"`
 }
@@ -74,22 +74,24 @@ type CertificateParameters struct {
 	// The AWS region, such as eu-central-1. It cannot be changed.
 	Region v1alpha1.Region `json:"region"`
 
-	// The certificate's first name, such as www.example.org or *.example.org.
-	// It is needed to request a certificate. Beside importFrom, it is a name that every
+	// The certificate's first name, such as www.example.org or *.example.org, with no dot at the end.
+	// It is needed to request a certificate. With importFrom, it is a name that every
 	// imported certificate must cover.
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:Pattern=`^(\*\.)?([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?\.)+[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?$`
+	// +kubebuilder:validation:XValidation:rule="self.matches('^[A-Za-z0-9*][A-Za-z0-9.-]*[A-Za-z0-9]$')",message="must be a DNS name such as www.example.org or *.example.org, with no dot at the end"
 	DomainName string `json:"domainName,omitempty"`
 
 	// Further names. Order, letter case and repeating domainName do not matter. An empty
-	// list means that there are none. Beside importFrom, every imported certificate must
+	// list means that there are none. With importFrom, every imported certificate must
 	// cover these names.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=100
 	// +kubebuilder:validation:items:MaxLength=253
 	// +kubebuilder:validation:items:Pattern=`^(\*\.)?([A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?\.)+[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?$`
+	// +kubebuilder:validation:items:XValidation:rule="self.matches('^[A-Za-z0-9*][A-Za-z0-9.-]*[A-Za-z0-9]$')",message="must be a DNS name such as www.example.org or *.example.org, with no dot at the end"
 	SubjectAlternativeNames []string `json:"subjectAlternativeNames,omitzero"`
 
 	// The key's algorithm. AWS issues RSA_2048 (its default), EC_prime256v1 and
@@ -137,11 +139,11 @@ type CertificateParameters struct {
 	// +kubebuilder:validation:Pattern=`^arn:aws[a-z-]*:acm-pca:[a-z0-9-]+:\d{12}:certificate-authority/[\w-]+$`
 	CertificateAuthorityARN string `json:"certificateAuthorityArn,omitempty"`
 
-	// Names another provider's CertificateAuthority. Wins over the ARN.
+	// Names another provider's CertificateAuthority. It takes precedence over the ARN.
 	// +optional
 	CertificateAuthorityARNRef *v1alpha1.Reference `json:"certificateAuthorityArnRef,omitempty"`
 
-	// Selects another provider's CertificateAuthority. Wins over the ref.
+	// Selects another provider's CertificateAuthority. It takes precedence over the ref.
 	// +optional
 	CertificateAuthorityARNSelector *v1alpha1.Selector `json:"certificateAuthorityArnSelector,omitempty"`
 
@@ -172,11 +174,11 @@ type CertificateParameters struct {
 	ReplacementGracePeriod *metav1.Duration `json:"replacementGracePeriod,omitempty"`
 
 	// Renews the certificate once for each change from false or unset to true.
-	// The value that it has at creation or adoption asks for nothing.
+	// The value that it has when the certificate is created or adopted causes no renewal.
 	// +optional
 	RenewCertificate bool `json:"renewCertificate,omitempty"`
 
-	// Further ways to ask for a renewal, and a bound on all of them.
+	// More ways to request a renewal, and the least time between two renewals.
 	// +optional
 	Renewal *Renewal `json:"renewal,omitempty"`
 
@@ -277,7 +279,7 @@ func (s TLSSecret) Metadata() SecretMetadata { return ptr.Deref(s.SecretMetadata
 // Renewal steers the renewals that the provider starts. AWS's own go on regardless.
 type Renewal struct {
 	// Renews once when it rises above the highest value handled so far. The value
-	// that it has at creation or adoption asks for nothing. A whole number.
+	// that it has when the certificate is created or adopted causes no renewal. A whole number.
 	// ---
 	// The API server takes 1798260000.5 for an integer, and a rule on an integer would
 	// refuse 5.0 too. From 2^53 on, multipleOf admits only what an int64 holds.

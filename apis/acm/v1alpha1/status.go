@@ -126,7 +126,7 @@ type DNSRecord struct {
 	// +optional
 	HostedZoneName string `json:"hostedZoneName,omitempty"`
 
-	// What stands in its way.
+	// Why the record cannot be created.
 	// +optional
 	Message string `json:"message,omitempty"`
 
@@ -299,7 +299,7 @@ type RenewalSummary struct {
 	// +optional
 	RenewalStatus string `json:"renewalStatus,omitempty"`
 
-	// What stands in the way, such as PCA_ACCESS_DENIED.
+	// Why the renewal cannot proceed, such as PCA_ACCESS_DENIED.
 	// +optional
 	RenewalStatusReason string `json:"renewalStatusReason,omitempty"`
 

@@ -27,11 +27,11 @@ type TransitGatewayVPCAttachment struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// What you want. The provider never writes it.
+	// The desired state. The provider never writes it.
 	Spec TransitGatewayVPCAttachmentSpec `json:"spec"`
 
-	// What the provider found. Until it has looked, observedGeneration is -1,
-	// so that no tool takes the resource for ready.
+	// The observed state. Until the first reconcile, observedGeneration is -1,
+	// so that no tool reports the resource as ready.
 	// +optional
 	// +kubebuilder:default={"observedGeneration":-1}
 	Status TransitGatewayVPCAttachmentStatus `json:"status,omitzero"`
@@ -44,8 +44,8 @@ type TransitGatewayVPCAttachmentSpec struct {
 	// The attachment in AWS. A field that is unset is not managed.
 	ForProvider TransitGatewayVPCAttachmentParameters `json:"forProvider"`
 
-	// Orphan takes Delete away, whatever managementPolicies say. Delete adds nothing. The
-	// first release does not know this field, so a downgrade loses it.
+	// Orphan keeps the resource in AWS when the object is deleted, whatever managementPolicies say.
+	// With Delete, or if this is unset, managementPolicies decide.
 	// +optional
 	DeletionPolicy xpv2.DeletionPolicy `json:"deletionPolicy,omitempty"`
 }
@@ -67,11 +67,11 @@ type TransitGatewayVPCAttachmentParameters struct {
 	// +kubebuilder:validation:Pattern=`^tgw-[0-9a-f]{8,17}$`
 	TransitGatewayID string `json:"transitGatewayId,omitempty"`
 
-	// Names another provider's TransitGateway. Wins over the ID.
+	// Names another provider's TransitGateway. It takes precedence over the ID.
 	// +optional
 	TransitGatewayIDRef *v1alpha1.Reference `json:"transitGatewayIdRef,omitempty"`
 
-	// Selects another provider's TransitGateway. Wins over the ref.
+	// Selects another provider's TransitGateway. It takes precedence over the ref.
 	// +optional
 	TransitGatewayIDSelector *v1alpha1.Selector `json:"transitGatewayIdSelector,omitempty"`
 
@@ -82,11 +82,11 @@ type TransitGatewayVPCAttachmentParameters struct {
 	// +kubebuilder:validation:Pattern=`^vpc-[0-9a-f]{8,17}$`
 	VPCID string `json:"vpcId,omitempty"`
 
-	// Names another provider's VPC. Wins over the ID.
+	// Names another provider's VPC. It takes precedence over the ID.
 	// +optional
 	VPCIDRef *v1alpha1.Reference `json:"vpcIdRef,omitempty"`
 
-	// Selects another provider's VPC. Wins over the ref.
+	// Selects another provider's VPC. It takes precedence over the ref.
 	// +optional
 	VPCIDSelector *v1alpha1.Selector `json:"vpcIdSelector,omitempty"`
 
@@ -98,20 +98,20 @@ type TransitGatewayVPCAttachmentParameters struct {
 	// +kubebuilder:validation:items:Pattern=`^subnet-[0-9a-f]{8,17}$`
 	SubnetIDs []string `json:"subnetIds,omitempty"`
 
-	// Names another provider's Subnets. Wins over the IDs.
+	// Names another provider's Subnets. It takes precedence over the IDs.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=32
 	SubnetIDRefs []v1alpha1.Reference `json:"subnetIdRefs,omitempty"`
 
-	// Selects another provider's Subnets, and follows them. Wins over the refs. A
+	// Selects another provider's Subnets, and follows them. It takes precedence over the refs. A
 	// zone is dropped only after an edit of the selector, or under subnetCount.
 	// +optional
 	SubnetIDSelector *v1alpha1.Selector `json:"subnetIdSelector,omitempty"`
 
 	// Selects subnets of the VPC by their AWS tags, under the same rules as
-	// subnetIdSelector. Wins over the refs.
+	// subnetIdSelector. It takes precedence over the refs.
 	// +optional
 	SubnetTagSelector *TagSelector `json:"subnetTagSelector,omitempty"`
 
@@ -150,11 +150,11 @@ type TransitGatewayVPCAttachmentParameters struct {
 	// +kubebuilder:validation:Pattern=`^tgw-rtb-[0-9a-f]{8,17}$`
 	AssociationRouteTableID string `json:"associationRouteTableId,omitempty"`
 
-	// Names another provider's TransitGatewayRouteTable. Wins over the ID.
+	// Names another provider's TransitGatewayRouteTable. It takes precedence over the ID.
 	// +optional
 	AssociationRouteTableIDRef *v1alpha1.Reference `json:"associationRouteTableIdRef,omitempty"`
 
-	// Selects another provider's TransitGatewayRouteTable. Wins over the ref. Only an
+	// Selects another provider's TransitGatewayRouteTable. It takes precedence over the ref. Only an
 	// edit of the selector moves the attachment.
 	// +optional
 	AssociationRouteTableIDSelector *v1alpha1.Selector `json:"associationRouteTableIdSelector,omitempty"`
@@ -168,14 +168,14 @@ type TransitGatewayVPCAttachmentParameters struct {
 	// +kubebuilder:validation:items:Pattern=`^tgw-rtb-[0-9a-f]{8,17}$`
 	PropagationRouteTableIDs []string `json:"propagationRouteTableIds,omitzero"`
 
-	// Names another provider's TransitGatewayRouteTables. Wins over the IDs.
+	// Names another provider's TransitGatewayRouteTables. It takes precedence over the IDs.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=100
 	PropagationRouteTableIDRefs []v1alpha1.Reference `json:"propagationRouteTableIdRefs,omitempty"`
 
-	// Selects another provider's TransitGatewayRouteTables, and follows them. Wins over
+	// Selects another provider's TransitGatewayRouteTables, and follows them. It takes precedence over
 	// the refs. A table is dropped only after an edit of the selector.
 	// +optional
 	PropagationRouteTableIDSelector *v1alpha1.Selector `json:"propagationRouteTableIdSelector,omitempty"`

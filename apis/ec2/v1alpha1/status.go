@@ -136,7 +136,7 @@ type TransitGateway struct {
 	// +optional
 	DefaultRouteTableAssociation Switch `json:"defaultRouteTableAssociation,omitempty"`
 
-	// That table.
+	// The gateway's default association route table.
 	// +optional
 	AssociationDefaultRouteTableID string `json:"associationDefaultRouteTableId,omitempty"`
 
@@ -144,7 +144,7 @@ type TransitGateway struct {
 	// +optional
 	DefaultRouteTablePropagation Switch `json:"defaultRouteTablePropagation,omitempty"`
 
-	// That table.
+	// The gateway's default propagation route table.
 	// +optional
 	PropagationDefaultRouteTableID string `json:"propagationDefaultRouteTableId,omitempty"`
 }

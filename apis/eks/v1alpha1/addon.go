@@ -39,11 +39,11 @@ type Addon struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// What you want. The provider never writes it.
+	// The desired state. The provider never writes it.
 	Spec AddonSpec `json:"spec"`
 
-	// What the provider found. Until it has looked, observedGeneration is -1,
-	// so that no tool takes the resource for ready.
+	// The observed state. Until the first reconcile, observedGeneration is -1,
+	// so that no tool reports the resource as ready.
 	// +optional
 	// +kubebuilder:default={"observedGeneration":-1}
 	Status AddonStatus `json:"status,omitzero"`
@@ -56,8 +56,8 @@ type AddonSpec struct {
 	// The add-on in AWS. A field that is unset is not managed.
 	ForProvider AddonParameters `json:"forProvider"`
 
-	// Orphan takes Delete away, whatever managementPolicies say. Delete adds nothing. The
-	// first release does not know this field, so a downgrade loses it.
+	// Orphan keeps the resource in AWS when the object is deleted, whatever managementPolicies say.
+	// With Delete, or if this is unset, managementPolicies decide.
 	// +optional
 	DeletionPolicy xpv2.DeletionPolicy `json:"deletionPolicy,omitempty"`
 }
@@ -88,11 +88,11 @@ type AddonParameters struct {
 	// +kubebuilder:validation:Pattern=`^(arn:aws[a-z-]*:eks:[a-z0-9-]+:\d{12}:cluster/)?[0-9A-Za-z][\w-]{0,99}$`
 	ClusterName string `json:"clusterName,omitempty"`
 
-	// Names another provider's EKS Cluster. Wins over clusterName.
+	// Names another provider's EKS Cluster. It takes precedence over clusterName.
 	// +optional
 	ClusterNameRef *v1alpha1.Reference `json:"clusterNameRef,omitempty"`
 
-	// Selects another provider's EKS Cluster. Wins over the ref.
+	// Selects another provider's EKS Cluster. It takes precedence over the ref.
 	// +optional
 	ClusterNameSelector *v1alpha1.Selector `json:"clusterNameSelector,omitempty"`
 
@@ -128,11 +128,11 @@ type AddonParameters struct {
 	// +kubebuilder:validation:Pattern=`^(arn:aws[a-z-]*:iam::\d{12}:role/\S+)?$`
 	ServiceAccountRoleARN *string `json:"serviceAccountRoleArn,omitempty"`
 
-	// Names another provider's IAM Role. Wins over the ARN.
+	// Names another provider's IAM Role. It takes precedence over the ARN.
 	// +optional
 	ServiceAccountRoleARNRef *v1alpha1.Reference `json:"serviceAccountRoleArnRef,omitempty"`
 
-	// Selects another provider's IAM Role. Wins over the ref.
+	// Selects another provider's IAM Role. It takes precedence over the ref.
 	// +optional
 	ServiceAccountRoleARNSelector *v1alpha1.Selector `json:"serviceAccountRoleArnSelector,omitempty"`
 
@@ -187,11 +187,11 @@ type PodIdentityAssociation struct {
 	// +optional
 	RoleARN v1alpha1.RoleARN `json:"roleArn,omitempty"`
 
-	// Names another provider's IAM Role. Wins over the ARN. Never set in status.
+	// Names another provider's IAM Role. It takes precedence over the ARN. Never set in status.
 	// +optional
 	RoleARNRef *v1alpha1.Reference `json:"roleArnRef,omitempty"`
 
-	// Selects another provider's IAM Role. Wins over the ref. Never set in status.
+	// Selects another provider's IAM Role. It takes precedence over the ref. Never set in status.
 	// +optional
 	RoleARNSelector *v1alpha1.Selector `json:"roleArnSelector,omitempty"`
 }

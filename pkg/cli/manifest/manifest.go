@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -179,10 +180,30 @@ func Decode(fields map[string]any, target any) (unknown []string, _ error) {
 		found, _, _ := strings.Cut(mismatch.Value, " ")
 		return nil, fmt.Errorf("%s cannot be of type %s", mismatch.Field, found)
 	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", strings.Join(undecodable(nil, fields, reflect.TypeOf(target).Elem()), "."), err)
+	}
 	for _, problem := range problems {
 		if field, ok := errors.AsType[kjson.FieldError](problem); ok {
 			unknown = append(unknown, field.FieldPath())
 		}
 	}
-	return unknown, err
+	return unknown, nil
+}
+
+// undecodable returns the path of a field that a t cannot decode, given the fields at a path. The error
+// of a type that decodes itself, such as a duration, does not name its field.
+func undecodable(path []string, fields map[string]any, t reflect.Type) []string {
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		below, alone := append(slices.Clone(path), name), fields[name]
+		for _, parent := range slices.Backward(below) {
+			alone = map[string]any{parent: alone}
+		}
+		text, _ := json.Marshal(alone) // Decode has marshalled the whole.
+		if kjson.UnmarshalCaseSensitivePreserveInts(text, reflect.New(t).Interface()) != nil {
+			members, _ := fields[name].(map[string]any)
+			return undecodable(below, members, t)
+		}
+	}
+	return path
 }

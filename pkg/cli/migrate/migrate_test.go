@@ -92,7 +92,7 @@ func TestSpecs(t *testing.T) {
 		},
 		"Refused": {
 			in:   certificate("forProvider: {region: us-east-1, domainName: server, tags: {'aws:a': b}}"),
-			want: "forProvider: {region: us-east-1, domainName: server}", notes: []string{"tags[aws:a]", "spec.forProvider.domainName breaks"},
+			want: "forProvider: {region: us-east-1, domainName: server}", notes: []string{"tags[aws:a]", "spec.forProvider.domainName is not in the required form"},
 		},
 		"UnknownFields": {
 			in:   certificate("publishConnectionDetailsTo: {name: s}, forProvider: {region: us-east-1, options: {export: ENABLED, future: 1}}"),

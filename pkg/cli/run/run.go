@@ -10,7 +10,6 @@ import (
 	"time"
 
 	changelogs "github.com/crossplane/crossplane-runtime/v2/apis/changelogs/proto/v1alpha1"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/go-logr/logr"
 	"google.golang.org/grpc"
@@ -64,7 +63,7 @@ func Run(o Options) error {
 	}
 
 	options := o.Controllers
-	options.Log, options.Metrics, options.Getenv = logging.NewLogrLogger(log.WithName(name)), metrics.Registry, os.Getenv
+	options.Log, options.Metrics, options.Getenv = log.WithName(name), metrics.Registry, os.Getenv
 	options.Clock, options.Timers = clock.RealClock{}, clock.RealClock{}
 	if o.ChangeLogSocket != "" {
 		// The socket is private to the pod, and the connection lasts as long as the process.

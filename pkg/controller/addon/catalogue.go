@@ -135,12 +135,12 @@ type advice[V any] struct {
 
 // advise reads at most hourly, once for all who ask, and never fails. A refusal counts as
 // an answer of the zero value. In an outage the last answer stands, so that status does too.
-func advise[V any](ctx context.Context, c *catalogue, key string, afresh bool, read func(context.Context) (V, error)) V {
+func advise[V any](ctx context.Context, c *catalogue, key string, bypassCache bool, read func(context.Context) (V, error)) V {
 	a, _ := expiring.Get(c.cache, key, adviceKept, func() (*advice[V], error) { return &advice[V]{}, nil })
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	now := c.clock.Now()
-	if now.Before(a.due) && !afresh {
+	if now.Before(a.due) && !bypassCache {
 		return a.value
 	}
 

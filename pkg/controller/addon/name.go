@@ -86,7 +86,7 @@ func (n externalName) beside(spec *eksv1alpha1.AddonParameters, cluster referenc
 		meaning.Mismatch = identity.Mismatchf(v1alpha1.ReasonImmutableField, n.text, "is in the cluster %q, and %s asks for %q", n.cluster, explain.Field(cluster.Field), specCluster)
 	case specCluster == "" && cluster.Problem != nil && !meaning.Redundant:
 		meaning.Unchecked = true
-		meaning.Mismatch = outcome.Holdf(cluster.Problem.Reason, "the external name %.300q is not followed until it can be checked against %s", n.text, explain.Field(cluster.Field))
+		meaning.Mismatch = outcome.Holdf(cluster.Problem.Reason, "the external name %.300q is not used until the provider can check it against %s", n.text, explain.Field(cluster.Field))
 	case meaning.ID == "":
 		meaning.Malformed = "names no cluster, and neither does the spec"
 	}

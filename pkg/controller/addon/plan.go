@@ -64,7 +64,8 @@ var installedByEKS = []string{"coredns", "kube-proxy", "vpc-cni"}
 func planDeletion(want *eksv1alpha1.AddonParameters, have *observed, m memory) (verdict outcome.Verdict, preserve bool) {
 	verdict.Busy = have.is(types.AddonStatusDeleting)
 	if have.is(types.AddonStatusDeleteFailed) {
-		verdict.Hold(eksv1alpha1.ReasonDeleteFailed, "%s. The provider tries again slowly; spec.forProvider.preserve: true deletes the add-on and leaves its software", trouble(have, nil))
+		verdict.Hold(eksv1alpha1.ReasonDeleteFailed, "%s. The provider tries again at intervals that double up to an hour. "+
+			"To delete the add-on and leave its software in the cluster, set spec.forProvider.preserve to true", trouble(have, nil))
 	}
 	if want.Preserve != nil {
 		return verdict, *want.Preserve
@@ -103,7 +104,7 @@ func (d *decision) findBadConfiguration(want *desired) {
 		d.Hold(eksv1alpha1.ReasonInvalidConfiguration, "%s: %v; the add-on is neither created nor updated until that is fixed", explain.Field(field), want.badDocument)
 	}
 	if why := want.document.Opaque(); why != "" {
-		d.Warn(eksv1alpha1.ReasonComparedAsText, "%s is compared as text, so any respelling costs an update: %s", explain.Field(field), why)
+		d.Warn(eksv1alpha1.ReasonComparedAsText, "%s is compared as text, so even a change of formatting causes an update: %s", explain.Field(field), why)
 	}
 }
 

@@ -161,7 +161,7 @@ func (d *decision) mayRetry(reason xpv2.ConditionReason, what, modeField string,
 	if wait <= 0 {
 		return true
 	}
-	d.Hold(reason, "%s. The provider tries again a few times, slowly. "+wayOut, what, modeField)
+	d.Hold(reason, "%s. The provider tries again after 5, 20 and 80 minutes, and then stops. "+wayOut, what, modeField)
 	d.RecheckIn(wait)
 	return false
 }
@@ -177,7 +177,7 @@ func (d *decision) breakLoop(have *observed) bool {
 		// This read may still show the values from before the update, so the next reconcile decides.
 		last.Left, d.Busy = left, true
 	case left:
-		d.Hold(v1alpha1.ReasonNotConverging, "the update succeeded, yet AWS still differs in %s, so it is not sent again. "+
+		d.Hold(v1alpha1.ReasonNotConverging, "the update succeeded, but AWS shows another value for %s, so the provider does not repeat the update. "+
 			"Spell the value as status.atProvider shows it, or %s to try once more", strings.Join(d.changes, ", "), explain.RequestReconcile)
 	default:
 		return false

@@ -78,7 +78,7 @@ func (c *compatibleVersions) target(keyword, addon, current string, rolledBack b
 	case current == "" || current == goal || c.marketplace || rolledBack:
 		return goal, nil
 	case !semver.IsValid(current) || !semver.IsValid(goal):
-		return "", fmt.Errorf("it cannot be told whether %s is newer than %s", goal, current)
+		return "", fmt.Errorf("the provider cannot tell whether %s is newer than %s", goal, current)
 	case semver.Compare(goal, current) <= 0:
 		return current, nil
 	default:

@@ -42,7 +42,7 @@ func (d *decision) withoutPrematureConfiguration(want *desired, have *observed, 
 	}
 	field, _ := configurationOf(want.AddonParameters)
 	d.Delayed = append(d.Delayed, explain.Field(field))
-	d.Then("the new %s goes with %s, as the schema of %s does not accept it", field, c.meant, c.configured())
+	d.Then("the new %s is sent together with the upgrade to %s, because the schema of %s does not accept it", field, c.meant, c.configured())
 	due := *want
 	due.document = nil
 	return &due

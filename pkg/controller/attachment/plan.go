@@ -97,7 +97,7 @@ func (d *decision) planCreation(want *desired, have *observed) {
 	}
 	if have.previous.state == stateFailed {
 		d.Set(outcome.False(xpv2.TypeReady, ec2v1alpha1.ReasonAttachmentFailed, whyFailed))
-		d.Hold(ec2v1alpha1.ReasonAttachmentFailed, "%s. The provider tries again, ever more slowly", whyFailed)
+		d.Hold(ec2v1alpha1.ReasonAttachmentFailed, "%s. The provider requests another attachment, at intervals that double up to an hour", whyFailed)
 	}
 
 	if want.gateway.Source == reference.Unset || want.vpc.Source == reference.Unset || want.subnets.Source == reference.Unset {

@@ -116,8 +116,8 @@ func (d *decision) findAssociationDrift(want *desired, have *observed) {
 		d.holdRoute(field, "%s; edit the field to move it", waitsForUs(selected, []string{current.RouteTableID}))
 	}
 	if relabelled {
-		d.holdRoute(field, "it now leads to %s, with no edit of the spec. A move is a short outage, so the attachment stays with %s; "+
-			"restore that match, or, to move, edit the field", describe(selected, selected.Values), m.Target)
+		d.holdRoute(field, "it now resolves to %s, but the spec has not been edited. A move is a short outage, so the attachment stays in %s; "+
+			"make it resolve to that table again, or edit the field to allow the move", describe(selected, selected.Values), m.Target)
 	}
 
 	switch {

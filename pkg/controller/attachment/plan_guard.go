@@ -145,7 +145,7 @@ func (d *decision) admit(want *desired, have *observed, picked []string, now tim
 	case selected.Source == reference.FromIDs:
 		return true
 	case len(stranded) > 0 && (selected.Source == reference.FromRefs || !mayDrop && !g.Permit || len(picked) == 0):
-		d.holdSubnets(ec2v1alpha1.ReasonZoneWouldBeLost, "%s, and %s has no other subnet in its zone; add a successor there, or, to drop the zone, edit %[2]s",
+		d.holdSubnets(ec2v1alpha1.ReasonZoneWouldBeLost, "%s, and %s has no other subnet in its zone; add another subnet in that zone, or, to drop the zone, edit %[2]s",
 			waitsForUs(selected, stranded), selected.Field)
 		return false
 	case selected.Source == reference.FromSelector && !g.Agreed:
@@ -159,7 +159,7 @@ func (d *decision) admit(want *desired, have *observed, picked []string, now tim
 	case g.toSettle(now) <= 0 || g.Candidate.Edited && (len(lost) == 0 || mayDrop):
 		return true
 	default:
-		d.Set(outcome.True(v1alpha1.TypeReferencesResolved, ec2v1alpha1.ReasonSettling, selected.Field+" has a new result, which is applied once it has stood for 10 seconds"))
+		d.Set(outcome.True(v1alpha1.TypeReferencesResolved, ec2v1alpha1.ReasonSettling, selected.Field+" has a new result, which is applied once it has stayed the same for 10 seconds"))
 		d.Busy = true
 		d.RecheckIn(g.toSettle(now))
 		return false

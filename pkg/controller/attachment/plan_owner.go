@@ -118,7 +118,8 @@ func (d *decision) ownerSeesAttachment(want *desired, have *observed, view *obse
 		d.Wait(v1alpha1.ReasonWaitingForDependency, "AWS does not show %s to the gateway's owner yet", have.ID)
 		d.Busy = true
 	case view.TransitGatewayID != have.TransitGatewayID || view.VPCID != have.VPCID || view.VPCOwnerID != account:
-		d.Hold(reason, "to the config in gatewayOwner, %s attaches %s of account %s to %s, and the spec means %s of account %s and %s; nothing is done with that config",
+		d.Hold(reason, "the account in gatewayOwner sees that %s attaches %s of account %s to %s, but the spec asks for %s of account %s and %s; "+
+			"the provider does not use that config until they agree",
 			have.ID, view.VPCID, view.VPCOwnerID, view.TransitGatewayID, have.VPCID, account, have.TransitGatewayID)
 	case view.State != have.State:
 		// One of the two accounts is still shown an earlier state.
@@ -138,11 +139,11 @@ func (d *decision) canJoin(want *desired, have *observed, change routeChange, ta
 	case change.fallback:
 		return table == routeTable{gateway: have.TransitGatewayID, state: stateAvailable}
 	case !d.endsMove(change, have) && slices.Contains(slices.Concat(want.association.Terminating, want.propagation.Terminating), change.joins):
-		d.holdRoute(change.field, "the object of %s is being deleted, so that table is not joined; name another", change.joins)
+		d.holdRoute(change.field, "the object of the route table %s is being deleted, so the attachment does not join that table; name another table", change.joins)
 	case shown && table.gateway != have.TransitGatewayID:
 		d.holdRoute(change.field, "%s is a route table of %s, and not of %s; name another", change.joins, table.gateway, have.TransitGatewayID)
 	case table.state != stateAvailable:
-		d.Wait(v1alpha1.ReasonWaitingForDependency, "%s gives %s, which AWS does not show as available; if it will not come, name another", change.field, change.joins)
+		d.Wait(v1alpha1.ReasonWaitingForDependency, "%s gives %s, which AWS does not show as available; if that table is not being created, name another", change.field, change.joins)
 	default:
 		return true
 	}

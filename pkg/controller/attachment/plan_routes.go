@@ -104,7 +104,7 @@ func (o *observed) ownsGateway() bool {
 // what to do.
 func notOwner(want *desired, have *observed) string {
 	if want.GatewayOwner != nil {
-		return "the gateway is that of account " + have.TransitGateway.OwnerID + ", and the config in gatewayOwner is for account " + have.routes.caller + "; name the owner's config there"
+		return "the gateway belongs to account " + have.TransitGateway.OwnerID + ", and the config in gatewayOwner is for account " + have.routes.caller + "; name the owner's config there"
 	}
 	return "the gateway is another account's, and only its owner can use its route tables; set gatewayOwner"
 }

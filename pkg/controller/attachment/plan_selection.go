@@ -26,12 +26,12 @@ func selectByTags(match map[string]string, vpc string, subnets []subnet, overrul
 	}
 	switch {
 	case vpc == "":
-		result.Problem = &reference.Problem{Reason: v1alpha1.ReasonTargetNotReady, Message: "subnetTagSelector waits for the VPC to search in"}
+		result.Problem = &reference.Problem{Reason: v1alpha1.ReasonTargetNotReady, Message: "subnetTagSelector cannot search for subnets until the VPC is known"}
 	case len(result.Values) == 0:
 		result.Problem = &reference.Problem{Reason: v1alpha1.ReasonNoMatch, Message: fmt.Sprintf(
 			"subnetTagSelector: no subnet of %s has the tags %q; tag the subnets in this account, or edit the selector", vpc, match)}
 	case len(overruled.Values) > 0 && !slices.Equal(overruled.Values, result.Values):
-		result.Disagreement = fmt.Sprintf("subnetTagSelector wins over %s, which gives other subnets; remove one of them", overruled.Field)
+		result.Disagreement = fmt.Sprintf("subnetTagSelector takes precedence over %s, which gives other subnets; remove one of them", overruled.Field)
 	}
 	return result
 }
@@ -81,7 +81,7 @@ func (d *decision) withoutUnattachable(want *desired, have *observed) *desired {
 }
 
 func waitsForUs(selected reference.Result, ids []string) string {
-	return describe(selected, ids) + " is being deleted, which waits for this attachment to let go of it"
+	return describe(selected, ids) + " is being deleted, and AWS cannot delete a subnet while it is attached"
 }
 
 // zoneOf returns the zone of a subnet of the VPC, and false for any other subnet.
@@ -106,7 +106,7 @@ func (d *decision) pickSubnets(want *desired, have *observed) ([]string, bool) {
 	leaving := slices.DeleteFunc(slices.Clone(selected.Terminating), have.attached)
 	blocked := slices.DeleteFunc(slices.Clone(selected.Terminating), func(id string) bool { return !have.attached(id) })
 	if len(leaving) > 0 && (selected.Source == reference.FromRefs || len(selected.Values)+len(blocked) == 0) {
-		d.holdSubnets(v1alpha1.ReasonTargetNotReady, "%s gives %s, which is being deleted, and so is not attached; wait for its successor, or select another",
+		d.holdSubnets(v1alpha1.ReasonTargetNotReady, "%s gives %s, which is being deleted, and so is not attached; wait for the subnet that replaces it, or select another",
 			selected.Field, describe(selected, leaving))
 		return nil, false
 	}
@@ -138,7 +138,7 @@ func (d *decision) pickSubnets(want *desired, have *observed) ([]string, bool) {
 		return nil, false
 	}
 	if len(unknown) > 0 {
-		d.holdSubnets(v1alpha1.ReasonWaitingForDependency, "%s gives %s, which AWS does not show yet; if it will not come, select another",
+		d.holdSubnets(v1alpha1.ReasonWaitingForDependency, "%s gives %s, which AWS does not show yet; if that subnet is not being created, select another",
 			selected.Field, describe(selected, unknown))
 		return nil, false
 	}
@@ -162,7 +162,7 @@ func (d *decision) pickInZone(selected reference.Result, have *observed, zone st
 		return ids[0], true
 	}
 	if i := slices.IndexFunc(ids, have.attached); i >= 0 && len(ids) == 2 && selected.Source == reference.FromSelector {
-		d.Warn(ec2v1alpha1.ReasonSubnetIgnored, "%s also matches %s in %s, which keeps the attached %s for as long as that matches",
+		d.Warn(ec2v1alpha1.ReasonSubnetIgnored, "%s also matches %s in %s, but %s stays attached in that zone for as long as it matches",
 			selected.Field, describe(selected, ids[1-i:2-i]), zone, ids[i])
 		return ids[i], true
 	}

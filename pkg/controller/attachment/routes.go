@@ -75,7 +75,7 @@ func (e *external) caller(ctx context.Context, want *desired) (string, error) {
 	if _, err := e.describeGateway(ctx); err != nil {
 		return "", e.asOwner(err)
 	}
-	return "", outcome.Failuref(v1alpha1.ReasonAWSUnavailable, "STS does not say whose the credentials in gatewayOwner are, so nothing is done with them; let the provider reach STS")
+	return "", outcome.Failuref(v1alpha1.ReasonAWSUnavailable, "STS has not confirmed the account of the credentials in gatewayOwner, so the provider does not use them; let the provider reach STS")
 }
 
 // asOwner says which of two configs a call has failed under.

@@ -49,6 +49,7 @@ func newKind(timers clock.PassiveClock) lifecycle.Kind[*object, memory] {
 	ownerTags := batch.NewReader[map[string]string](timers)
 	return lifecycle.Kind[*object, memory]{
 		GroupVersionKind:    ec2v1alpha1.TransitGatewayVPCAttachmentGroupVersionKind,
+		SecondConfigField:   "gatewayOwner",
 		Visibility:          5 * time.Minute,
 		KubectlName:         "tgwattach",
 		DeleteOperation:     operationDelete,

@@ -128,7 +128,7 @@ func (c *recordCheck) check(ctx context.Context, r acmv1alpha1.ValidationRecord,
 	switch found := place(r, zones); {
 	case found.HostedZoneID == "":
 		if unusable := c.dns.unusable(zones); len(unusable) > 0 {
-			found.Message += ". In hostedZoneIds, this is no public zone of the account: " + explain.List(unusable)
+			found.Message += ". These hostedZoneIds are not public zones of the account: " + explain.List(unusable)
 		}
 		c.records = append(c.records, found)
 	case due == checkZone && found.HostedZoneID == last.HostedZoneID:

@@ -60,8 +60,8 @@ func awaitsRecords(have *observed) bool {
 func planDeletion(have *acmv1alpha1.CertificateObservation) outcome.Verdict {
 	var verdict outcome.Verdict
 	if len(have.InUseBy) > 0 {
-		verdict.Wait(acmv1alpha1.ReasonInUse, "%s is used by %s; it is deleted once its inUseBy in status is empty, "+
-			"which can take AWS an hour after the last user has let go", have.ARN, explain.List(have.InUseBy))
+		verdict.Wait(acmv1alpha1.ReasonInUse, "%s is used by %s; the provider deletes it once nothing uses it (see inUseBy in status), "+
+			"which AWS may take an hour to notice", have.ARN, explain.List(have.InUseBy))
 	}
 	return verdict
 }

@@ -168,7 +168,7 @@ func (d *decision) judgeRecord(r acmv1alpha1.ValidationRecord, found acmv1alpha1
 		}
 		return false
 	case outOfReach && !unvalidated(r):
-		d.Warn(acmv1alpha1.ReasonDNSValidationBlocked, "AWS has validated %s by a record that the provider cannot look after, and each renewal needs it: %s", r.DomainName, found.Message)
+		d.Warn(acmv1alpha1.ReasonDNSValidationBlocked, "AWS has validated %s by a DNS record that the provider cannot check or repair, and each renewal needs that record: %s", r.DomainName, found.Message)
 		return false
 	case found.State == acmv1alpha1.DNSRecordNoZone:
 		d.Wait(acmv1alpha1.ReasonDNSValidationBlocked, "%s", found.Message)

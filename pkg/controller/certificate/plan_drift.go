@@ -90,7 +90,7 @@ func (d *decision) withoutOldEmptyNames(want *desired, have *observed) *desired 
 		return want
 	}
 	m.Checked = true
-	d.Warn(acmv1alpha1.ReasonNamesKept, "%s is empty, which means no further names, but the certificate has %s. The list is older than that meaning, so it has no effect yet. "+
+	d.Warn(acmv1alpha1.ReasonNamesKept, "%s is empty, which means no further names, but the certificate has %s. The provider has not seen this list being emptied, so it keeps the names. "+
 		"To keep the names, list them or remove the field; to drop them, %s", explain.Field("subjectAlternativeNames"), explain.List(kept), explain.RequestReconcile)
 	w, p := *want, *want.CertificateParameters
 	w.CertificateParameters, p.SubjectAlternativeNames = &p, nil

@@ -25,7 +25,8 @@ const (
 	emailEnds = "ACM issues no email-validated certificate from 2027-03-31, and renews none from 2027-09-30; " +
 		"set spec.forProvider.validationMethod to DNS, which keeps the ARN"
 
-	requestAgain = "; fix the cause, then " + explain.RequestReconcile + " to have one that the provider requested, or may replace, requested again, under policies with Create and Delete"
+	requestAgain = "; fix the cause, then " + explain.RequestReconcile + " to request another certificate. " +
+		"That needs Create and Delete in managementPolicies, and for an adopted certificate also replacementPolicy CreateBeforeDelete"
 )
 
 // usable reports whether a certificate is issued and has not expired. It checks the date itself,

@@ -142,7 +142,7 @@ func (r *renewal) underWay() *wait {
 	age := r.now.Sub(r.Last.At)
 	switch {
 	case r.unconfirmed() && age < confirmationWait:
-		return &wait{reason: acmv1alpha1.ReasonInProgress, message: "AWS may have taken the request; the provider looks for signs of it before anything else", busy: true}
+		return &wait{reason: acmv1alpha1.ReasonInProgress, message: "AWS did not answer the renewal request; the provider checks whether a renewal has begun before it asks again", busy: true}
 	case !r.unfinished() || r.unconfirmed() || age >= overdue:
 		return nil
 	case r.summary() != r.Last.Summary && renewalTrouble(r.have) != "":

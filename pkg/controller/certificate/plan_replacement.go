@@ -69,7 +69,7 @@ func (d *decision) findReplacementDue(want *desired, have *observed, now time.Ti
 		return
 	case asked && slices.ContainsFunc(drift, func(diff difference) bool { return diff.final }):
 	case asked && moved:
-		d.Hold(v1alpha1.ReasonImmutableField, "%s now leads to %s, with no edit of the spec, so the certificate is not replaced; "+
+		d.Hold(v1alpha1.ReasonImmutableField, "%s now resolves to %s, but the spec has not been edited, so the certificate is not replaced; "+
 			"move the reference back, or name the new CA in certificateAuthorityArn or by another reference", explain.Field(want.authority.Field), want.authority.Value())
 	case repeatable, asked && want.replaces() && (len(drift) > 0 || dead(have, now)):
 		d.replacing = len(drift) > 0

@@ -38,11 +38,11 @@ type hostedZones struct {
 	delegates map[[2]string]bool
 }
 
-// list returns the zones to choose from. If afresh, it takes no answer from before the call.
-func (h *hostedZones) list(ctx context.Context, afresh bool) ([]zone, error) {
+// list returns the zones to choose from. If bypassCache, it takes no answer from before the call.
+func (h *hostedZones) list(ctx context.Context, bypassCache bool) ([]zone, error) {
 	get := func(id string, read func() ([]zone, error)) ([]zone, error) {
 		key := h.session.GlobalID + id
-		if afresh {
+		if bypassCache {
 			h.shared.Forget(key)
 		}
 		return expiring.Get(h.shared, key, zonesTTL, read)

@@ -19,6 +19,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/certificate/keypair"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
 )
 
 // readSecret returns nil for a Secret that does not exist.
@@ -96,7 +97,7 @@ func (e *external) updateSecret(secret *corev1.Secret) action {
 }
 
 func unwritable(name string, err error) error {
-	return outcome.Holdf(acmv1alpha1.ReasonExportBlocked, "cannot write Secret %s: %v; the provider tries again slowly", name, err)
+	return outcome.Holdf(acmv1alpha1.ReasonExportBlocked, "cannot write Secret %s: %v. %s", name, err, retry.RefusalSchedule)
 }
 
 // writeSecret never overwrites blindly: a create fails if someone made the Secret

@@ -63,6 +63,7 @@ func newKind(c, timers clock.PassiveClock, kube client.Client, reader *secrets.R
 	zones := expiring.New(c)
 	return lifecycle.Kind[*acmv1alpha1.Certificate, memory]{
 		GroupVersionKind:    acmv1alpha1.CertificateGroupVersionKind,
+		SecondConfigField:   "dnsValidation",
 		Visibility:          visibility,
 		SetTagsOperation:    "AddTagsToCertificate",
 		RemoveTagsOperation: "RemoveTagsFromCertificate",
@@ -110,7 +111,7 @@ func usersOfSecret(kube client.Reader, o lifecycle.Options) handler.MapFunc {
 	return func(ctx context.Context, secret client.Object) []reconcile.Request {
 		var users acmv1alpha1.CertificateList
 		if err := kube.List(ctx, &users, client.InNamespace(secret.GetNamespace()), client.MatchingFields{secretIndex: secret.GetName()}); err != nil {
-			o.Log.Debug("Cannot list the users of a Secret; they see it at their next poll", "error", err)
+			o.Log.V(1).Info("Cannot list the users of a Secret; they see it at their next poll", "error", err)
 		}
 		requests := make([]reconcile.Request, len(users.Items))
 		for i := range users.Items {

@@ -163,7 +163,7 @@ func (l locator) locate(ctx context.Context) (at Location, err error) {
 		return l.search(ctx, at)
 	}
 	if m := l.remembered.Mismatch; m != nil && !l.remembered.Unchecked && at.Mismatch == nil {
-		at.Mismatch = outcome.Holdf(m.Reason, `%s. To leave that resource as it is and start afresh, also set the %s annotation to {"v":1}`, m.Message, v1alpha1.AnnotationKeyMemory)
+		at.Mismatch = outcome.Holdf(m.Reason, `%s. To have the provider forget that resource and leave it as it is, also set the %s annotation to {"v":1}`, m.Message, v1alpha1.AnnotationKeyMemory)
 	}
 	return at, nil
 }

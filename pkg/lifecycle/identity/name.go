@@ -50,4 +50,4 @@ func InOtherRegion(arn, region, specRegion string) Name {
 // credentials belong to.
 type NamesakeError struct{ Account string }
 
-func (e NamesakeError) Error() string { return "the resource is that of account " + e.Account }
+func (e NamesakeError) Error() string { return "the resource belongs to account " + e.Account }

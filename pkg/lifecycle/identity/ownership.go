@@ -17,7 +17,7 @@ const (
 	// DeletionWaits ends the message of each hold that delays a deletion.
 	DeletionWaits = ". The deletion waits; " + letGo
 
-	letGo          = "to let the object go and leave AWS as it is, set managementPolicies: [Observe]"
+	letGo          = "to remove the object and leave AWS as it is, set managementPolicies: [Observe]"
 	changesNothing = "this object changes nothing, and deleting it leaves AWS alone"
 )
 
@@ -141,7 +141,7 @@ func judgeExisting(o Object, at Location, peers Peers) Permit {
 
 func whyUnknown(o Object, at Location) string {
 	if o.Deleting {
-		return "is not that of the resource which the object has"
+		return "does not name the resource that this object manages"
 	}
 	return cmp.Or(at.Given.Malformed, "does not exist in "+o.Region)
 }

@@ -20,8 +20,10 @@ const (
 	// afterWrite is how soon after a write its effect is looked for.
 	afterWrite = time.Second
 
-	eventPaused    event.Reason = "ReconciliationPaused"
-	eventReadyLost event.Reason = "ReadyLost"
+	eventPaused event.Reason = "ReconciliationPaused"
+
+	// EventReadyLost is the reason of the event for a resource that is no longer Ready.
+	EventReadyLost event.Reason = "ReadyLost"
 )
 
 // An Ending is how far a reconcile got.
@@ -159,7 +161,7 @@ func Events(before, after *v1alpha1.ManagedStatus) []event.Event {
 	ready := after.GetCondition(xpv2.TypeReady)
 	if before.GetCondition(xpv2.TypeReady).Status == corev1.ConditionTrue && ready.Status != corev1.ConditionTrue && ready.Reason != xpv2.ReasonDeleting {
 		why := strings.TrimSuffix(string(ready.Reason)+": "+ready.Message, ": ")
-		events = append(events, event.Warning(eventReadyLost, errors.New("the resource is no longer Ready: "+why)))
+		events = append(events, event.Warning(EventReadyLost, errors.New("the resource is no longer Ready: "+why)))
 	}
 	for _, warning := range after.Warnings {
 		if !slices.Contains(before.Warnings, warning) {

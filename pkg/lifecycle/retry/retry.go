@@ -1,5 +1,5 @@
 // Package retry decides when a write to AWS may be sent again. It works from the records in
-// status.writes. The same request is sent ever more slowly, whatever the cause, so that a mistake in a
+// status.writes. The same request is sent at growing intervals, whatever the cause, so that a mistake in a
 // plan cannot become a hot loop. It is pure.
 package retry
 
@@ -30,6 +30,9 @@ const (
 
 	firstRefusal, longestRefusal = 30 * time.Second, 30 * time.Minute
 )
+
+// RefusalSchedule tells a user when a request that AWS has refused is sent again.
+const RefusalSchedule = "The provider tries again after 30 seconds, then doubles the wait up to 30 minutes. An edit of the spec makes it try at once"
 
 // A Request is a write that is wanted.
 type Request struct {
@@ -100,14 +103,16 @@ func backOff(last *v1alpha1.Write, inputs string) Delay {
 	switch last.Result {
 	case v1alpha1.WriteAccepted:
 		return Delay{doubling(StaleWindow, time.Hour, last.Attempts), outcome.Holdf(v1alpha1.ReasonNotConverging,
-			"AWS accepted %s more than once, yet it is still needed; the provider tries again ever more slowly, and at once when the spec or the %s annotation changes",
+			"AWS has accepted %s more than once, but does not show the change. The provider tries again at intervals that double up to an hour, "+
+				"and at once when the spec or the %s annotation changes",
 			last.Operation, meta.AnnotationKeyReconcileRequestedAt)}
 	case v1alpha1.WriteApplied:
 		if last.Attempts == 1 {
 			return Delay{}
 		}
 		return Delay{doubling(StaleWindow, time.Hour, last.Attempts-1), outcome.Holdf(v1alpha1.ReasonContested,
-			"something keeps undoing %s; the provider repairs it ever more slowly. Stop the other manager, or remove the fields in status.pendingChanges from the spec",
+			"another tool keeps undoing the provider's %s, so the provider repairs it at intervals that double up to an hour. "+
+				"Stop that tool, or remove the fields in status.pendingChanges from the spec",
 			last.Operation)}
 	case v1alpha1.WriteDeferred:
 		return deferral(last, stored)
@@ -133,7 +138,7 @@ func deferral(last *v1alpha1.Write, stored *outcome.Hold) Delay {
 		return Delay{Wait: doubling(2*time.Second, time.Minute, last.Attempts)}
 	default:
 		return Delay{slowly, outcome.Holdf(v1alpha1.ReasonAWSRefused,
-			"%s; that has lasted over an hour, so fix the cause in AWS. The provider tries again slowly, and at once when the spec changes", last.Message)}
+			"%s; that has lasted over an hour, so fix the cause in AWS. %s", last.Message, RefusalSchedule)}
 	}
 }
 

@@ -30,7 +30,7 @@ type Statement struct {
 // Allows reports whether a statement allows the request.
 func (p Policy) Allows(r Request) bool {
 	return slices.ContainsFunc(p, func(s Statement) bool {
-		return slices.Contains(s.Actions, r.Action) &&
+		return (slices.Contains(s.Actions, r.Action) || slices.Contains(s.Actions, Any)) &&
 			slices.ContainsFunc(s.Resources, func(pattern string) bool { return arnLike(pattern, r.Resource) }) &&
 			!slices.ContainsFunc(s.conditions, func(c condition) bool { return !c.holds(r.Keys[c.key], c.values) })
 	})

@@ -59,6 +59,8 @@ func findings(data any, e *jsonschema.ValidationError) []finding {
 			allowed = append(allowed, fmt.Sprint(value))
 		}
 		found = append(found, at("must be one of "+explain.List(allowed)))
+	case *kind.Pattern:
+		found = append(found, at("is not in the required form"))
 	case *kind.FalseSchema, *kind.Not:
 		found = append(found, at("is not allowed"))
 	default:

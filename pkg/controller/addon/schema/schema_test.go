@@ -70,7 +70,7 @@ func TestCheck(t *testing.T) {
 		"NoKnownKey":  {"empty: {a.b: 1}", []string{`.empty["a.b"] is not a known key`}},
 		"Type":        {"env: {ENABLE_POD_ENI: true}", []string{".env.ENABLE_POD_ENI must be of type string, not boolean"}},
 		"Enum":        {"mode: hunter2", []string{".mode must be one of standard, strict"}},
-		"OtherRules":  {"{replicaCount: -7, name: hunter2}", []string{".name breaks the schema's rule pattern", ".replicaCount breaks the schema's rule minimum"}},
+		"OtherRules":  {"{replicaCount: -7, name: hunter2}", []string{".name is not in the required form", ".replicaCount breaks the schema's rule minimum"}},
 		"Required":    {"tolerations: [{key: a}, {}]", []string{".tolerations[1].key is required"}},
 		"Forbidden":   {"retired: hunter2", []string{".retired is not allowed"}},
 		"KeyName":     {"{tags: {long: hunter2}, mode: strict, name: a}", []string{` has a key whose name is not allowed: "long"`}},
