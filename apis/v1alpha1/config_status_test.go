@@ -10,7 +10,7 @@ import (
 )
 
 func TestStatusIsOneObject(t *testing.T) {
-	// The first release's callers spell a status so.
+	// Callers rely on spelling a status so.
 	status := xpv2.ProviderConfigStatus{Users: 2}
 	for config, read := range map[Config]Config{&ProviderConfig{Status: status}: &ProviderConfig{}, &ClusterProviderConfig{Status: status}: &ClusterProviderConfig{}} {
 		if text, err := json.Marshal(read); err != nil || strings.Contains(string(text), "status") {

@@ -159,7 +159,7 @@ func TestEvaluateOnlyDecides(t *testing.T) {
 	}
 }
 
-// TestStoredDigests has the values that the first release stores. A change in one repeats a
+// TestStoredDigests has the values that stored objects contain. A change in one repeats a
 // write after an upgrade, or loses a create's idempotency.
 func TestStoredDigests(t *testing.T) {
 	kind, p, d, err := stage{resource: live(map[string]string{v1alpha1.TagKeyUID: "ours", "old": "x"})}.evaluate(t, func(mg object) {

@@ -9,11 +9,9 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
-	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
 )
 
 // exitInterrupted is what shells report for a Ctrl-C.
@@ -53,14 +51,10 @@ func run(ctx context.Context, provider string, dev bool) error {
 
 // stayUp hands the world to a person, and shows each write that AWS gets.
 func stayUp(ctx context.Context, w *world, provider string) error {
-	kubectl, kubectlErr := controlplane.Binary("kubectl")
-	provider, err := filepath.Abs(provider)
-	if err := errors.Join(kubectlErr, err); err != nil {
+	exports, err := w.prepareGuides(ctx, provider)
+	if err != nil {
 		return err
 	}
-	key := awssim.DefaultCredentials()
-	// Nobody is there to create the records of a certificate without dnsValidation.
-	w.AWS.Configure(func(b *awssim.Behavior) { b.ACM.AutoValidate = true })
 	w.AWS.AddHook(awssim.Hook{After: func(c awssim.Call) awssim.Verdict {
 		if c.Mutates {
 			fmt.Println(c.Time.Format("15:04:05"), c.Operation, c.Resource, c.ErrorCode)
@@ -70,21 +64,13 @@ func stayUp(ctx context.Context, w *world, provider string) error {
 	fmt.Printf(`
 Ready. In another terminal:
 
-    export KUBECONFIG=%s
-    export PATH=%s:%s:$PATH
-    export AWS_ENDPOINT_URL=%s AWS_ACCESS_KEY_ID=%s AWS_SECRET_ACCESS_KEY=%s
-    unset AWS_PROFILE AWS_SESSION_TOKEN
-    provider plan -f examples/addon/vpc-cni.yaml
-    kubectl apply -f examples/addon/vpc-cni.yaml
-    kubectl get managed
-
-The clusters are dev, staging and production. Release v2.2.0-eksbuild.1 of aws-mountpoint-s3-csi-driver
-is broken, for trying examples/addon/rollout.yaml.
+%s
+Then follow docs/getting-started.md or a page of docs/guides, or apply a file from examples/.
 No garbage collector runs here, so a deleted object's Secrets stay. In a cluster they go with it.
 The provider's log is %s. Ctrl-C ends it all.
 Writes to the simulated AWS appear below.
 
-`, w.Plane.Kubeconfig(), filepath.Dir(kubectl), filepath.Dir(provider), w.AWS.URL(), key.AccessKeyID, key.SecretAccessKey, w.log)
+`, exports, w.log)
 
 	select {
 	case <-ctx.Done():

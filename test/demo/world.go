@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/go-logr/logr"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/binary"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/fixtures"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/process"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/sandbox"
@@ -49,6 +51,32 @@ func (w *world) start(ctx context.Context, provider string) error {
 
 func (w *world) seed(ctx context.Context) error {
 	return errors.Join(sandbox.InstallKinds(w.Plane), w.AddExampleTargets(ctx), fixtures.Seed(w.AWS))
+}
+
+// prepareGuides adds what the guides take for granted, and returns the shell commands that point
+// kubectl and the provider's commands to this world.
+func (w *world) prepareGuides(ctx context.Context, provider string) (string, error) {
+	// Nobody is there to create the records of a certificate without dnsValidation.
+	w.AWS.Configure(func(b *awssim.Behavior) { b.ACM.AutoValidate = true })
+	for _, account := range []string{awssim.Account, fixtures.NetworkAccount} {
+		if err := w.AWS.AddRole(awssim.Role{ARN: "arn:aws:iam::" + account + ":role/plan"}); err != nil {
+			return "", err
+		}
+	}
+	secret, err := fixtures.TLSSecret("api-tls", fixtures.Leaf{Name: "api.example.net", NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(0, 0, 90)})
+	if err != nil {
+		return "", err
+	}
+	secret.Namespace = namespace
+	kubectl, kubectlErr := controlplane.Binary("kubectl")
+	provider, err = filepath.Abs(provider)
+	key := awssim.DefaultCredentials()
+	return fmt.Sprintf(`    export KUBECONFIG=%s
+    export PATH=%s:%s:$PATH
+    export AWS_ENDPOINT_URL=%s AWS_ACCESS_KEY_ID=%s AWS_SECRET_ACCESS_KEY=%s AWS_EC2_METADATA_DISABLED=true
+    unset AWS_PROFILE AWS_SESSION_TOKEN
+`, w.Plane.Kubeconfig(), filepath.Dir(kubectl), filepath.Dir(provider), w.AWS.URL(), key.AccessKeyID, key.SecretAccessKey),
+		errors.Join(kubectlErr, err, w.Client.Create(ctx, secret))
 }
 
 func (w *world) applyConfig(ctx context.Context) error {

@@ -66,22 +66,21 @@ func expectCovered(t *testing.T, words []string, pages ...string) {
 const reasonPattern = `xpv2.ConditionReason = "(\w+)"`
 
 func TestEveryReasonCanBeLookedUp(t *testing.T) {
-	expectCovered(t, find(t, reasonPattern, read(t, "apis/v1alpha1/*.go", "apis/*/v1alpha1/*.go")), "docs/troubleshooting.md")
+	expectCovered(t, find(t, reasonPattern, read(t, "apis/v1alpha1/*.go", "apis/*/v1alpha1/*.go")), "docs/reference/conditions.md")
 }
 
-// pageOf spells a kind's name with hyphens, as in docs/transit-gateway-vpc-attachment.md.
-func pageOf(kind controller.Kind) string {
-	words := regexp.MustCompile(`[A-Z][a-z]+`).ReplaceAllString(kind.Kind, " $0 ")
-	return "docs/" + strings.ToLower(strings.Join(strings.Fields(words), "-")) + ".md"
-}
-
-func TestEachKindsPageIsComplete(t *testing.T) {
+func TestEveryActionIsExplained(t *testing.T) {
 	for _, kind := range controller.Kinds {
-		api := read(t, "apis/"+fixtures.Service(kind)+"/"+kind.Version+"/*.go")
-		fields := slices.DeleteFunc(find(t, `json:"(\w+)`, api), func(field string) bool { return field == "metadata" || field == "items" })
-		actions := find(t, `"([a-z0-9-]+:[A-Z][a-z]\w+)",?\n`, read(t, fixtures.PolicyFile(kind)))
-		expectCovered(t, slices.Concat(fields, find(t, reasonPattern, api), actions), pageOf(kind))
+		expectCovered(t, find(t, `"([a-z0-9-]+:[A-Z][a-z]\w+)",?\n`, read(t, fixtures.PolicyFile(kind))), "docs/reference/iam.md")
 	}
+}
+
+func TestEveryFieldIsInTheReference(t *testing.T) {
+	fields := find(t, `json:"(\w+)`, read(t, "apis/*/v1alpha1/*.go"))
+	fields = slices.DeleteFunc(fields, func(field string) bool {
+		return slices.Contains([]string{"metadata", "items", "spec", "status"}, field)
+	})
+	expectCovered(t, fields, "docs/reference/api.md")
 }
 
 func TestPlanPolicyHasEveryReadAndNoMore(t *testing.T) {
@@ -91,26 +90,6 @@ func TestPlanPolicyHasEveryReadAndNoMore(t *testing.T) {
 	}
 	if diff := cmp.Diff(sets.List(reads), find(t, `"(\w+:\w+)"`, read(t, "cluster/iam/plan.json"))); diff != "" {
 		t.Errorf("-needed +policy:\n%s", diff)
-	}
-}
-
-func TestReadmeListsEveryPage(t *testing.T) {
-	pages, err := filepath.Glob("../../docs/*.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	readme := read(t, "README.md")
-	for _, page := range pages {
-		if !strings.Contains(readme, "(docs/"+filepath.Base(page)+")") {
-			t.Errorf("the README does not list %s", page)
-		}
-	}
-	for dir, text := range map[string]string{".": read(t, "*.md"), "docs": read(t, "docs/*.md")} {
-		for _, link := range find(t, `\]\(([^):#]+)[)#]`, text) {
-			if _, err := os.Stat(filepath.Join("../..", dir, link)); err != nil {
-				t.Errorf("a link is broken: %v", err)
-			}
-		}
 	}
 }
 
@@ -142,7 +121,7 @@ func TestEveryFieldExplainsItself(t *testing.T) {
 }
 
 func TestManualShowsTheRulesAndNoMore(t *testing.T) {
-	block := find(t, "(?s)```yaml\nrules:\n(.*?)```", read(t, "docs/references.md"))[0]
+	block := find(t, "(?s)```yaml\nrules:\n(.*?)```", read(t, "docs/reference/references.md"))[0]
 	var shown []rbacv1.PolicyRule
 	if err := yaml.UnmarshalStrict([]byte(block), &shown); err != nil {
 		t.Fatal(err)

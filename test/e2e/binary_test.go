@@ -122,18 +122,18 @@ func TestBinaryRuns(t *testing.T) {
 
 func TestEveryFlagIsDocumented(t *testing.T) {
 	t.Parallel()
-	for command, page := range map[string]string{"run": "install.md", "migrate": "migration.md"} {
+	manual, err := os.ReadFile("../../docs/reference/commands.md")
+	must(t, err)
+	for _, command := range []string{"run", "plan", "import", "migrate"} {
 		help, err := exec.CommandContext(t.Context(), harness.BinaryPath(t), command, "--help").Output()
-		must(t, err)
-		manual, err := os.ReadFile(filepath.Join("../../docs", page))
 		must(t, err)
 		flags := regexp.MustCompile(`--[a-z-]+`).FindAllString(string(help), -1)
 		if len(flags) == 0 {
 			t.Errorf("the help of %s shows no flag", command)
 		}
 		for _, flag := range flags {
-			if flag != "--help" && flag != "--version" && !bytes.Contains(manual, []byte("`"+flag+"`")) {
-				t.Errorf("%s is missing from docs/%s", flag, page)
+			if flag != "--help" && !bytes.Contains(manual, []byte("`"+flag+"`")) {
+				t.Errorf("%s of %s is missing from the reference", flag, command)
 			}
 		}
 	}

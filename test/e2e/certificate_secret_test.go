@@ -269,7 +269,7 @@ func TestExportedSecretGainsItsRootAndMetadataWithNoExport(t *testing.T) {
 	}
 	expectEqual(t, "the labels", map[string]string{"app": "web"}, secret.Labels)
 
-	// As an earlier release left it, with another tool's label.
+	// A Secret without ca.crt, and with another tool's label.
 	delete(secret.Data, "ca.crt")
 	secret.Labels["backup"] = "daily"
 	must(t, c.Client.Update(t.Context(), secret))

@@ -278,7 +278,7 @@ func TestUninstallLeavesAWSAlone(t *testing.T) {
 
 	manual, err := os.ReadFile("../../docs/install.md")
 	must(t, err)
-	script := regexp.MustCompile("(?s)## Uninstall.*?```sh\n(.*?)```").FindSubmatch(manual)[1]
+	script := regexp.MustCompile("(?s)## Uninstall.*?```bash\n(.*?)```").FindSubmatch(manual)[1]
 	_, err = w.Shell(string(script))
 	must(t, err)
 	for _, mg := range objects {

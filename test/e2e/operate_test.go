@@ -200,7 +200,7 @@ func TestMonitoringNamesOnlyServedMetrics(t *testing.T) {
 	harness.ApplyYAML[v1alpha1.Managed](w, w.Merged(example(t, "addon/observe.yaml"), forProvider("configurationValues: '{unclosed'")))
 
 	named := sets.New[string]()
-	for _, file := range []string{"cluster/monitoring/alerts.yaml", "cluster/monitoring/dashboard.json", "docs/metrics.md"} {
+	for _, file := range []string{"cluster/monitoring/alerts.yaml", "cluster/monitoring/dashboard.json", "docs/reference/metrics.md"} {
 		text, err := os.ReadFile(filepath.Join("../..", file))
 		must(t, err)
 		// Of the other words in these files, none has two underscores or the provider's prefix.

@@ -27,10 +27,10 @@ func secondCluster(t *testing.T, first *harness.World) *harness.World {
 	return w
 }
 
-// takeOverNamespace runs the command in docs/ownership.md.
+// takeOverNamespace runs the command in docs/guides/rename-and-recover.md.
 func takeOverNamespace(t *testing.T, w *harness.World) {
 	t.Helper()
-	manual, err := os.ReadFile("../../docs/ownership.md")
+	manual, err := os.ReadFile("../../docs/guides/rename-and-recover.md")
 	must(t, err)
 	script := regexp.MustCompile("(?s)```sh\n(namespace=platform\n.*?)```").FindSubmatch(manual)[1]
 	_, err = w.Shell(strings.Replace(string(script), "platform", w.Namespace, 1))

@@ -81,7 +81,8 @@ func TestMoveFromTerraform(t *testing.T) {
 	run(tofu, "init", "-plugin-dir="+filepath.Join(*prefix, "plugins"))
 	run(tofu, "apply", "-auto-approve")
 	before := w.AWS.Snapshot()
-	w.AWS.ResetCalls()
+	w.ExpectAWSWrites("CreateAddon", "RequestCertificate", "ChangeResourceRecordSets", "CreateTransitGatewayVpcAttachment",
+		"AcceptTransitGatewayVpcAttachment", "AssociateTransitGatewayRouteTable", "EnableTransitGatewayRouteTablePropagation")
 
 	t.Log("Objects that observe leave Terraform with nothing to do.")
 	importAll()

@@ -78,16 +78,16 @@ func (c *cluster) arnOf(object string) string {
 	return c.kubectl("get", object, "-o", "jsonpath={.status.arn}")
 }
 
-// fromRunbook runs the command of docs/migration.md that matches a pattern.
+// fromRunbook runs the command of docs/guides/from-another-provider.md that matches a pattern.
 func (c *cluster) fromRunbook(pattern string) string {
 	c.t.Helper()
-	runbook := c.file("docs/migration.md")
+	runbook := c.file("docs/guides/from-another-provider.md")
 	out, err := c.Plane.Shell(c.t.Context(), regexp.MustCompile(`kinds=.*\n`).FindString(runbook)+regexp.MustCompile("(?s)"+pattern).FindString(runbook))
 	c.must(err)
 	return out
 }
 
-// TestMigration follows docs/migration.md, for a namespaced composite and for a claim at once.
+// TestMigration follows docs/guides/from-another-provider.md, for a namespaced composite and for a claim at once.
 func TestMigration(t *testing.T) {
 	c := newCluster(t)
 	c.AWS.Configure(func(b *awssim.Behavior) { b.ACM.AutoValidate = true })
@@ -163,7 +163,7 @@ func TestMigration(t *testing.T) {
 
 	t.Log("To skip the first stage is safe. The tags of the first attempt have to be taken over.")
 	stage("--manage")
-	takeOver := regexp.MustCompile("(?s)```sh\nnamespace=platform\n(.*?)```").FindStringSubmatch(c.file("docs/ownership.md"))[1]
+	takeOver := regexp.MustCompile("(?s)```sh\nnamespace=platform\n(.*?)```").FindStringSubmatch(c.file("docs/guides/rename-and-recover.md"))[1]
 	c.eventually(func() error {
 		_, err := c.Plane.Shell(t.Context(), "namespace=default\n"+takeOver)
 		if tagged := c.AWS.Count(awssim.Filter{Operation: "AddTagsToCertificate"}); err == nil && tagged < len(arns) {

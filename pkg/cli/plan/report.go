@@ -14,7 +14,7 @@ import (
 // formatVersion changes with any change to the JSON but a new field.
 const formatVersion = 1
 
-// A Report is the whole answer. Its JSON is a public format, which docs/plan.md describes.
+// A Report is the whole answer. Its JSON is a public format, which docs/reference/commands.md describes.
 type Report struct {
 	FormatVersion int        `json:"formatVersion"`
 	Resources     []Resource `json:"resources"`

@@ -24,7 +24,7 @@ func TestNextVersion(t *testing.T) {
 		"Agent":         {"So does the pod identity agent.", "latest", "eks-pod-identity-agent", "v1.17.0", "v1.18.1-eksbuild.14", ""},
 		"LastStep":      {"The last step does not overshoot.", "default", "vpc-cni", "v1.18.1-eksbuild.9", "v1.19.0-eksbuild.1", ""},
 		"Gap":           {"A missing minor is not skipped.", "latest", "vpc-cni", "v1.19.2-eksbuild.1", "", "none between v1.19.2-eksbuild.1 and v1.21.0"},
-		"NotComparable": {"An odd version might be newer.", "latest", "coredns", "nightly", "", "cannot be told"},
+		"NotComparable": {"An odd version might be newer.", "latest", "coredns", "nightly", "", "cannot tell whether"},
 		"PinUp":         {"A pin takes steps too.", "v1.21.0-eksbuild.1", "vpc-cni", "v1.17.0", "v1.18.1-eksbuild.14", ""},
 		"PinDown":       {"So does a pin to a lower version.", "v1.18.1-eksbuild.9", "vpc-cni", "v1.20.0", "v1.19.2-eksbuild.1", ""},
 		"PinOverGap":    {"A pin is the way across a gap.", "v1.21.0-eksbuild.1", "vpc-cni", "v1.19.2-eksbuild.1", "v1.21.0-eksbuild.1", ""},

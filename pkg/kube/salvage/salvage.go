@@ -24,7 +24,7 @@ import (
 const annotationKey = "steady.crossplane.io/undecodable"
 
 // fragileFields are the fields of a spec that can hold what Go cannot decode. A CRD cannot limit
-// how deeply the configuration nests. The others may have been stored under the CRDs of 0.1.0, and
+// how deeply the configuration nests. The others may have been stored under a looser CRD, and
 // the API server keeps a stored value that a stricter CRD would refuse.
 var fragileFields = []struct{ path, problem string }{
 	{"spec.forProvider.configuration", fmt.Sprintf("is nested more than %d levels deep", maxDepth)},

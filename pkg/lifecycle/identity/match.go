@@ -11,7 +11,7 @@ import (
 )
 
 // Match says whether a resource has ever been the one that the spec describes. It is empty
-// in memory from an earlier release, until the fields have been compared.
+// in memory that was stored without it, until the fields have been compared.
 type Match string
 
 const (
@@ -77,7 +77,7 @@ func (l Location) Compared(c Comparison, o Object) Location {
 	case len(c.differences) > 0:
 		r.Match = NeverMatched
 	case c.undecided != nil:
-		// An earlier release's memory counts as matched until a difference shows.
+		// Memory that was stored without a Match counts as matched until a difference shows.
 		if r.Match == MatchedForNow && o.MayUpdate && !o.Deleting {
 			r.Match = NeverMatched
 		}

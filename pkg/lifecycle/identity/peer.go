@@ -22,7 +22,7 @@ type Peer struct {
 	// Resource and Relatives are the ARNs that its status shows.
 	Resource  string
 	Relatives []string
-	// Ownership is empty until this release has reconciled the peer.
+	// Ownership is empty until a reconcile has put it into the peer's status.
 	Ownership v1alpha1.Ownership
 
 	MayUpdate, MayDelete, Deleting bool

@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-// This file migrates the memory that earlier releases stored. Keys that are no longer read,
+// This file migrates stored memory that lacks fields. Keys that are no longer read,
 // such as "takeover", stay in the annotation as any unknown key does.
 
-// upgraded returns a record from 0.1.0 or 0.2.0 as this release would have written it. It takes
+// upgraded returns a record with its missing fields filled in. It takes
 // the stored text, and the ID of the resource that status shows.
 func (r Record) upgraded(text, observedID string) Record {
-	// 0.1.0 remembered an add-on's name without its cluster if the user had given it so.
+	// A stored name of an add-on lacks its cluster if the user gave it so.
 	if r.Name != "" && strings.HasSuffix(observedID, ":"+r.Name) && !strings.Contains(r.Name, ":") {
 		r.Name = observedID
 	}
