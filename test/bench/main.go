@@ -56,7 +56,8 @@ func (b *bench) run(ctx context.Context) error {
 		last = b.measureShards
 	}
 	for _, phase := range []func(context.Context) error{
-		b.start, b.measureCreation, b.measureIdle, b.measurePlan, b.measureEdits, b.measureReadiness, b.measureRestart, b.measureEditsBesideFailures, last,
+		b.start, b.measureCreation, b.measureIdle, b.measurePlan, b.measureImport,
+		b.measureEdits, b.measureReadiness, b.measureRestart, b.measureEditsBesideFailures, last,
 	} {
 		if err := phase(ctx); err != nil {
 			return err
