@@ -53,6 +53,9 @@ func (c *importCommand) request() (r importer.Request, err error) {
 	}
 	for _, tag := range c.Tags {
 		key, value, _ := strings.Cut(tag, "=")
+		if _, repeated := r.Tags[key]; repeated {
+			return r, fmt.Errorf("--tag has the key %q twice, and a tag has only one value", key)
+		}
 		r.Tags[key] = value
 	}
 	var kindErr, configErr error
@@ -75,6 +78,9 @@ func (c *importCommand) kinds() (kinds []controller.Kind, _ error) {
 			return nil, fmt.Errorf("--kind must be Certificate, Addon or TransitGatewayVPCAttachment, and not %q", name)
 		}
 		kinds = append(kinds, controller.Kinds[i])
+	}
+	if len(c.Clusters) > 0 && !slices.ContainsFunc(kinds, func(k controller.Kind) bool { return k.GroupVersionKind == eksv1alpha1.AddonGroupVersionKind }) {
+		return nil, errors.New("--cluster selects add-ons, so --kind must include Addon")
 	}
 	return kinds, nil
 }

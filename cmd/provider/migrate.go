@@ -12,7 +12,7 @@ import (
 )
 
 type migrateCommand struct {
-	Files     []string `arg:"" optional:"" name:"file" help:"YAML or JSON files. Default, or -: standard input."`
+	Files     []string `arg:"" optional:"" name:"file" help:"YAML or JSON files, or folders. Default, or -: standard input."`
 	Namespace string   `short:"n" help:"The namespace for resources that were cluster-scoped, and the one that may use configs that were. Default: kubectl's, or in a Composition the claim's."`
 	Manage    bool     `help:"Give the provider full control, and keep an orphan policy. Default: only observe."`
 	DropTwins bool     `help:"Take the old resources out of a Composition. Only for composites that have run what --manage gives."`
@@ -38,12 +38,9 @@ func (c *migrateCommand) Run(command *kong.Context) error {
 	if len(c.Files) == 0 {
 		c.Files = []string{"-"}
 	}
-	inputs := make([]manifest.Input, len(c.Files))
-	for i, file := range c.Files {
-		var err error
-		if inputs[i], err = manifest.Open(file); err != nil {
-			return err
-		}
+	inputs, err := manifest.OpenAll(c.Files)
+	if err != nil {
+		return err
 	}
 	result, err := migrate.Convert(inputs, migrate.Options{Namespace: c.Namespace, Manage: c.Manage, DropTwins: c.DropTwins})
 	if err != nil {

@@ -75,7 +75,10 @@ func (c *planCommand) Run(command *kong.Context) error {
 		return err
 	}
 	if skipped := slices.Concat(head.Skipped, base.Skipped); len(skipped) > 0 {
-		fmt.Fprintf(command.Stderr, "Skipped %d that are no Kubernetes objects: %s\n", len(skipped), explain.List(skipped))
+		fmt.Fprintf(command.Stderr, "Skipped %d that are not Kubernetes objects: %s\n", len(skipped), explain.List(skipped))
+	}
+	if len(c.Base) > 0 && len(base.Objects) == 0 {
+		return errors.New("there is no object in " + explain.List(c.Base))
 	}
 	if len(c.Filenames) > 0 && len(head.Objects)+len(base.Objects) == 0 {
 		return errors.New("there is no object in " + explain.List(c.Filenames))
@@ -91,7 +94,8 @@ func (c *planCommand) Run(command *kong.Context) error {
 	options := plan.Options{Cluster: cluster, AWS: c.AWS.access(), Progress: caller.Progress("Planned"), AllowCrossNamespaceReferences: c.AllowCrossNamespaceReferences}
 	options.AWS.Role = c.AssumeRole
 	report, err := plan.Run(context.Background(), options, plan.Request{
-		Manifests: head.Objects, Base: base.Objects, Namespace: namespace, Delete: c.Delete, FieldManager: c.FieldManager,
+		Manifests: head.Objects, Base: base.Objects, EditedKustomizations: head.EditedKustomizations(base),
+		Namespace: namespace, Delete: c.Delete, FieldManager: c.FieldManager,
 	})
 	if err != nil {
 		return err

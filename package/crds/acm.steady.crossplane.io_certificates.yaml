@@ -433,7 +433,8 @@ spec:
                     - CreateBeforeDelete
                     type: string
                   rootHierarchyType:
-                    description: Issues the certificate from one of Amazon's N2 hierarchies.
+                    description: Issues the certificate from one of Amazon's N2 root
+                      hierarchies, in place of ACM's usual roots.
                     enum:
                     - N2_AMAZON_MANAGED
                     - N2_SFG2_AMAZON_MANAGED

@@ -71,6 +71,10 @@ func (d Decision[M]) addTo(f Forecast, mg v1alpha1.Managed) Forecast {
 	if f.Later, f.LaterLosses = d.later(meta.WasDeleted(mg), mayUpdate), nil; mayUpdate {
 		f.LaterLosses = d.LaterLosses
 	}
+	if meta.WasDeleted(mg) && adapter.Policies(mg).ShouldDelete() {
+		// All that is left to do for such an object is to delete.
+		f.Later, f.LaterLosses = nil, f.Later
+	}
 	if d.Donor != nil {
 		f.Donor = d.Donor.NamespacedName
 	}

@@ -2,11 +2,14 @@ package reference
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/digest"
 )
@@ -83,6 +86,13 @@ func (r row) kinds() []kind {
 		kinds = append(kinds, kind{r, r.service + ".services.k8s.aws", true, r.ack})
 	}
 	return kinds
+}
+
+// IsTarget reports whether a reference can lead to objects of a kind.
+func IsTarget(gk schema.GroupKind) bool {
+	return slices.ContainsFunc(table, func(r row) bool {
+		return slices.ContainsFunc(r.kinds(), func(k kind) bool { return k.String() == gk.String() })
+	})
 }
 
 func (k *kind) String() string { return string(k.target) + "." + k.group }

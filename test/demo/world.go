@@ -56,8 +56,6 @@ func (w *world) seed(ctx context.Context) error {
 // prepareGuides adds what the guides take for granted, and returns the shell commands that point
 // kubectl and the provider's commands to this world.
 func (w *world) prepareGuides(ctx context.Context, provider string) (string, error) {
-	// Nobody is there to create the records of a certificate without dnsValidation.
-	w.AWS.Configure(func(b *awssim.Behavior) { b.ACM.AutoValidate = true })
 	for _, account := range []string{awssim.Account, fixtures.NetworkAccount} {
 		if err := w.AWS.AddRole(awssim.Role{ARN: "arn:aws:iam::" + account + ":role/plan"}); err != nil {
 			return "", err

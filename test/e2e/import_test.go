@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -196,7 +197,7 @@ apiVersion: eks.steady.crossplane.io/v1alpha1
 kind: Addon
 metadata:
   annotations:
-    crossplane.io/external-name: dev:coredns
+    crossplane.io/external-name: `+in.ARN("eks", "addon/dev/coredns/ID")+`
   name: dev-coredns-6ebb67d8
   namespace: platform
 spec:
@@ -214,7 +215,7 @@ spec:
   providerConfigRef:
     kind: ProviderConfig
     name: team
-`, stdout)
+`, regexp.MustCompile(`(addon/dev/coredns/).+`).ReplaceAllString(stdout, "${1}ID"))
 	stdout, _, _ = run("--tag", "team=web", "--kind", "certificate,addon")
 	expectEqual(t, "the manifests with a tag", 1, strings.Count(stdout, "---"))
 

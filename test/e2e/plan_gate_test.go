@@ -7,12 +7,18 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/plan"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 	"github.com/provider-aws-steady/provider-aws-steady/test/awssim"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/fixtures"
+	"github.com/provider-aws-steady/provider-aws-steady/test/targets"
 )
 
 // TestRecipeForPullRequests runs the command of the guide.
@@ -45,7 +51,7 @@ func TestRecipeForPullRequests(t *testing.T) {
 		"replaces it; adds admin.example.net, drops api.example.net    destructive":                          {"certificate", "subjectAlternativeNames: [admin.example.net]", 3},
 		"removes " + subnets[1] + ", so us-west-1c loses the gateway    destructive":                         {"attachment", "subnetIds: [" + subnets[0] + "]", 3},
 		"x held, InvalidConfiguration":                        {"addon", "configurationValues: '[]'", 3},
-		`renewal.renewBefore: time: unknown unit "d"`:         {"certificate", "region: us-east-1, renewal: {renewBefore: 30d}", 1},
+		"renewal.renewBefore: must be a duration in h":        {"certificate", "region: us-east-1, renewal: {renewBefore: 30d}", 1},
 		"spec.forProvider.region is not in the required form": {"addon", "region: us-east1", 1},
 		"replaces it; adds www.example.net\n":                 {"certificate", "subjectAlternativeNames: [api.example.net, www.example.net]", 0},
 		"sets the tags that are missing or differ: team":      {"attachment", "tags: {team: shop}", 0},
@@ -89,8 +95,47 @@ func TestPlanShowsARenameAsAHandOver(t *testing.T) {
 
 func TestPlanShowsWhatGoesWithANamespace(t *testing.T) {
 	a := activeAddon(t)
-	report := newPlanner(t, a.World, "reader").against("{apiVersion: v1, kind: Namespace, metadata: {name: "+a.Namespace+"}}", "")
-	expectMentions(t, report.Text(false), "it is deleted with Namespace", "1 to change (1 destructive)")
+	p := newPlanner(t, a.World, "reader")
+	for _, head := range []string{"", manifestFor(t, a.World, a.example)} {
+		report := p.against("{apiVersion: v1, kind: Namespace, metadata: {name: "+a.Namespace+"}}", head)
+		expectMentions(t, report.Text(false), "it is deleted with Namespace", "1 to change (1 destructive)")
+	}
+}
+
+func TestPlanMarksADeletionThatHasToWait(t *testing.T) {
+	w := exampleWorld(t)
+	defer w.AWS.Hold(awssim.AttachmentCreation)()
+	text := manifestFor(t, w, "attachment/ids.yaml")
+	harness.ApplyYAML[v1alpha1.Managed](w, text)
+	w.Run(time.Minute)
+	expectMentions(t, newPlanner(t, w, "reader").against(text, "").Text(false), "> later: the deletion continues", "(1 destructive)")
+}
+
+func TestPlanDoesNotPassWhatItCannotSee(t *testing.T) {
+	w := exampleWorld(t)
+	p := newPlanner(t, w, "reader")
+	must(t, w.Client.Create(t.Context(), &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: "tls"}, Data: map[string][]byte{corev1.TLSCertKey: []byte("old")},
+	}))
+	subnet := targets.Object(reference.Subnet, w.Namespace, map[string]string{"tier": "transit"}, fixtures.Subnet1)
+	must(t, w.Client.Create(t.Context(), subnet.DeepCopy()))
+	labelled, err := subnet.MarshalJSON()
+	must(t, err)
+	secret := func(certificate string) string {
+		return "{apiVersion: v1, kind: Secret, metadata: {name: tls}, stringData: {tls.crt: " + certificate + "}}"
+	}
+	elsewhere := w.Merged(example(t, "certificate/private.yaml"), "metadata: {namespace: null}")
+
+	for mention, tc := range map[string]struct{ base, head string }{
+		"the new certificate in this Secret": {secret("old"), secret("new")},
+		"the new labels":                     {string(labelled), strings.Replace(string(labelled), "transit", "private", 1)},
+		"give that with -n":                  {elsewhere, elsewhere},
+	} {
+		expectMentions(t, p.against(tc.base, tc.head).Text(false), "? not planned: ", mention)
+	}
+	for _, same := range []string{secret("old"), string(labelled)} {
+		expectEqual(t, "the exit code for "+same, 0, p.against(same, same).ExitCode("not-planned"))
+	}
 }
 
 func TestPlanShowsTwoObjectsForOneResourceAsAConflict(t *testing.T) {

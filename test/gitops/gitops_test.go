@@ -76,7 +76,7 @@ var cases = []struct {
 
 	{aside, Healthy, "Resolved SourcesDisagree StaleExternalName AccountUnchecked Renewed NotRequested NotSupported NotExported WaitingForIssuance " +
 		"RateLimited ActionRequired Eligible NotEligible Imported EmailValidation ExpiresSoon ComparedAsText SubnetIgnored PredecessorRemains DefaultRouteTable " +
-		"SchemaViolation VersionIncompatible VersionAhead StepsSkipped FollowsDefault NoLongerManaged NamesKept"},
+		"SchemaViolation VersionIncompatible VersionAhead NoCanary StepsSkipped FollowsDefault NoLongerManaged NamesKept"},
 	{stopped, Health{kstatus.CurrentStatus, "Suspended"}, "ReconcilePaused"},
 }
 

@@ -123,7 +123,7 @@ type CertificateParameters struct {
 	// +optional
 	Options *CertificateOptions `json:"options,omitempty"`
 
-	// Issues the certificate from one of Amazon's N2 hierarchies.
+	// Issues the certificate from one of Amazon's N2 root hierarchies, in place of ACM's usual roots.
 	// +optional
 	// +kubebuilder:validation:Enum=N2_AMAZON_MANAGED;N2_SFG2_AMAZON_MANAGED
 	RootHierarchyType string `json:"rootHierarchyType,omitempty"`

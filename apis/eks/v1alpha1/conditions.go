@@ -27,6 +27,9 @@ const (
 	ReasonVersionIncompatible xpv2.ConditionReason = "VersionIncompatible"
 	// ReasonVersionAhead warns that default or latest is not followed, as that would be a downgrade.
 	ReasonVersionAhead xpv2.ConditionReason = "VersionAhead"
+	// ReasonNoCanary warns that an upgrade waits for canaries, and rollout.after matches none.
+	ReasonNoCanary xpv2.ConditionReason = "NoCanary"
+
 	// ReasonStepsSkipped warns that an add-on which should move one minor version at a time is sent
 	// further, because the versions in between are unknown or not offered.
 	ReasonStepsSkipped xpv2.ConditionReason = "StepsSkipped"

@@ -70,7 +70,7 @@ func manifestOf(res resource, name string, r Request) (text []byte, notes []stri
 	mg.SetName(name)
 	mg.SetNamespace(r.Namespace)
 	mg.SetProviderConfigReference(r.Config)
-	meta.SetExternalName(mg, res.ExternalName)
+	meta.SetExternalName(mg, cmp.Or(meta.GetExternalName(mg), res.ExternalName))
 	if !r.Manage {
 		mg.SetManagementPolicies(xpv2.ManagementPolicies{xpv2.ManagementActionObserve})
 	}

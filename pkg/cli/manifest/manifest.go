@@ -28,6 +28,8 @@ import (
 type Input struct {
 	Name string
 	Text []byte
+	// InFolder is the path below the folder that the user named, or "" if they named the file.
+	InFolder string
 }
 
 // An Object is one of an input, and where it stands.
@@ -181,6 +183,9 @@ func Decode(fields map[string]any, target any) (unknown []string, _ error) {
 		return nil, fmt.Errorf("%s cannot be of type %s", mismatch.Field, found)
 	}
 	if err != nil {
+		if strings.HasPrefix(err.Error(), "time: ") {
+			err = errors.New("must be a duration in h, m or s, such as 168h for a week")
+		}
 		return nil, fmt.Errorf("%s: %w", strings.Join(undecodable(nil, fields, reflect.TypeOf(target).Elem()), "."), err)
 	}
 	for _, problem := range problems {

@@ -91,3 +91,18 @@ func TestFolder(t *testing.T) {
 		t.Errorf("want a manifest without a kind to be refused, got %v", err)
 	}
 }
+
+func TestEditedKustomizations(t *testing.T) {
+	folder := func(resources string) (s Set) {
+		t.Helper()
+		if err := s.Add(Input{Name: "head/kustomization.yaml", InFolder: "kustomization.yaml", Text: []byte("resources: " + resources)}); err != nil {
+			t.Fatal(err)
+		}
+		return s
+	}
+	for head, want := range map[string][]string{"[a.yaml]": nil, "[]": {"head/kustomization.yaml"}} {
+		if diff := cmp.Diff(want, folder(head).EditedKustomizations(folder("[a.yaml]"))); diff != "" {
+			t.Errorf("%s: -want, +got:\n%s", head, diff)
+		}
+	}
+}

@@ -180,3 +180,11 @@ func TestDependants(t *testing.T) {
 		expectNotes(t, []string{want}, result.Notes)
 	}
 }
+
+func TestPatchOfTheWholeSpecIsRefused(t *testing.T) {
+	in := composition(patchAndTransform("{name: r, base: {apiVersion: eks.aws.upbound.io/v1beta1, kind: Addon, spec: {forProvider: {region: us-east-1}}}, " +
+		"patches: [{fromFieldPath: spec.all, toFieldPath: spec}]}"))
+	if _, err := convert(in, Options{Manage: true, Namespace: "platform"}); err == nil || !strings.Contains(err.Error(), "patch of the whole spec") {
+		t.Errorf("want a refusal, got %v", err)
+	}
+}

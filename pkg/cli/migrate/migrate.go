@@ -38,17 +38,18 @@ func Convert(inputs []manifest.Input, o Options) (Result, error) {
 	var result Result
 	origins := map[string]string{}
 	for _, input := range inputs {
-		sources, err := manifest.Read(input)
+		var sources manifest.Set
+		err := sources.Add(input)
 		if isTerraform(input, err) {
 			return Result{}, fmt.Errorf("%s: it is Terraform's, and %s", input.Name, useImport)
 		}
 		if err != nil {
 			return Result{}, err
 		}
-		if len(sources) == 0 {
-			return Result{}, fmt.Errorf("%s: there is no object in it", input.Name)
+		for _, place := range sources.Skipped {
+			result.Notes = append(result.Notes, place+": skipped, as it is not a Kubernetes object")
 		}
-		for _, s := range sources {
+		for _, s := range sources.Objects {
 			c := conversion{Options: o, source: s}
 			converted, err := c.convert()
 			if err != nil {

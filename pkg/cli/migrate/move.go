@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -123,6 +124,10 @@ func (m move) ours() (fields, error) {
 	ours["name"], ours["base"] = m.name+suffix, base
 	m.convertReads(ours, "readinessChecks", "fieldPath")
 	m.convertReads(ours, "connectionDetails", "fromFieldPath")
+
+	if !m.DropTwins && slices.ContainsFunc(m.patches, func(patch fields) bool { return targetPath(patch) == "spec" }) {
+		return nil, errors.New(m.name + " has a patch of the whole spec, which could allow Delete during the move; replace it with patches of the fields below spec")
+	}
 
 	var patches []fields
 	if m.DropTwins {

@@ -3,15 +3,12 @@ package plan
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	apimeta "k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -28,6 +25,8 @@ type subject struct {
 	deleted        bool
 	// removed means that it is deleted because the base has it and the input does not.
 	removed bool
+	// overrides means that this is what happens to the object even if the input has it.
+	overrides bool
 
 	// note says why it is planned, if the user has not named it.
 	note string
@@ -113,17 +112,14 @@ func (f *finder) find(ctx context.Context, r Request) (subjects []subject, skipp
 	for _, m := range r.Manifests {
 		gvk := m.GroupVersionKind()
 		switch i := slices.IndexFunc(f.kinds, func(k controller.Kind) bool { return k.Group == gvk.Group }); {
-		case gvk.Group == configGroup:
-			if s, edited := f.editedConfig(ctx, m, r); edited && !r.Delete {
+		case i < 0 && gvk.Group != configGroup && strings.Contains(gvk.Group, ".steady."):
+			return nil, 0, fmt.Errorf("%s: the provider has no API group %s", m, gvk.Group)
+		case i < 0:
+			if s, edited := f.editedDependency(ctx, m, r); edited && !r.Delete {
 				subjects = append(subjects, s)
 			} else {
 				skipped++
 			}
-			continue
-		case i < 0 && strings.HasSuffix(gvk.Group, ".steady.crossplane.io"):
-			return nil, 0, fmt.Errorf("%s: the provider has no API group %s", m, gvk.Group)
-		case i < 0:
-			skipped++
 			continue
 		case !slices.ContainsFunc(f.kinds, func(k controller.Kind) bool { return k.GroupVersionKind == gvk }):
 			return nil, 0, fmt.Errorf("%s: the provider has no such kind in %s; it has %s in %s", m, gvk.GroupVersion(), f.kinds[i].Kind, f.kinds[i].GroupVersion())
@@ -144,33 +140,17 @@ func (f *finder) find(ctx context.Context, r Request) (subjects []subject, skipp
 	if err != nil {
 		return nil, 0, err
 	}
-	removed, err := f.removed(ctx, r)
-	for _, s := range slices.Concat(removed, dropped) {
+	for _, s := range slices.Concat(f.removed(ctx, r), dropped) {
 		if places[s.key()] == "" {
 			places[s.key()], subjects = "the base", append(subjects, s)
+		} else if s.overrides {
+			subjects[slices.IndexFunc(subjects, func(kept subject) bool { return kept.key() == s.key() })] = s
 		}
 	}
-	return subjects, skipped, err
+	return subjects, skipped, nil
 }
 
-var (
-	configGroup = v1alpha1.ProviderConfigGroupVersionKind.Group
-
-	errConfigEdited = errors.New("what the edit of a config does to its resources, which are planned under the live one")
-)
-
-// editedConfig keeps new default tags or credentials from passing for no change.
-func (f *finder) editedConfig(ctx context.Context, m manifest.Object, r Request) (_ subject, edited bool) {
-	s, live := subject{manifest: m.DeepCopy()}, &unstructured.Unstructured{}
-	live.SetGroupVersionKind(m.GroupVersionKind())
-	if m.GetKind() == v1alpha1.ProviderConfigGroupVersionKind.Kind {
-		s.manifest.SetNamespace(cmp.Or(m.GetNamespace(), r.Namespace))
-	}
-	err := f.kube.Get(ctx, client.ObjectKeyFromObject(s.manifest), live)
-	s.err = cmp.Or(err, errConfigEdited)
-	// The resources of a new one are held until it is there.
-	return s, !apierrors.IsNotFound(err) && !equality.Semantic.DeepEqual(m.Object["spec"], live.Object["spec"])
-}
+var configGroup = v1alpha1.ProviderConfigGroupVersionKind.Group
 
 func (f *finder) pair(ctx context.Context, m manifest.Object, r Request) subject {
 	s := subject{manifest: m.DeepCopy(), deleted: r.Delete}

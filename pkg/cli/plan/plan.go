@@ -46,6 +46,9 @@ type Request struct {
 	// live objects are meant.
 	Manifests, Base []manifest.Object
 
+	// EditedKustomizations are the paths of the kustomizations that differ between Base and Manifests.
+	EditedKustomizations []string
+
 	// Namespace is that of the live objects, or "" for all; and of manifests that name none.
 	Namespace string
 
@@ -83,6 +86,10 @@ func Run(ctx context.Context, o Options, r Request) (Report, error) {
 		if resources[n] = i.report.with(i.forecast); i.err != nil {
 			resources[n] = i.report.failed(i.err)
 		}
+	}
+	for _, file := range r.EditedKustomizations {
+		resources = append(resources, Resource{Kind: "Kustomization", Name: file}.failed(
+			unplannedError("what the edit of this file adds, changes or removes; give -f and --base the output of kustomize build")))
 	}
 	return newReport(resources, skipped), ctx.Err()
 }

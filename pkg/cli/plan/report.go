@@ -98,9 +98,14 @@ type Finding struct {
 	Message string `json:"message"`
 }
 
+// An unplannedError names something that a plan cannot foresee. It follows the words "not planned".
+type unplannedError string
+
+func (e unplannedError) Error() string { return string(e) }
+
 // failed takes what the caller may not read in Kubernetes, or cannot reach in AWS, for a limit, and not a fault.
 func (r Resource) failed(err error) Resource {
-	if apierrors.IsForbidden(err) || errors.Is(err, errConfigEdited) || errors.Is(err, errConfigRemoved) || errors.As(err, new(awsclient.UnreachableError)) {
+	if apierrors.IsForbidden(err) || errors.As(err, new(unplannedError)) || errors.As(err, new(awsclient.UnreachableError)) {
 		r.Result, r.NotPlanned = ResultNotPlanned, []string{err.Error()}
 	} else {
 		r.Result, r.Error = ResultError, err.Error()

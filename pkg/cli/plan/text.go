@@ -60,7 +60,7 @@ func printable(r rune) rune {
 }
 
 func (r Resource) lines() []line {
-	lines := []line{{bold, r.Kind + " " + path.Join(r.Namespace, r.Name)}}
+	lines := []line{{bold, r.Kind + " " + strings.Join(strings.Fields(path.Join(r.Namespace, r.Name)), " ")}}
 	if r.ExternalName != "" {
 		lines[0].text += " (" + r.ExternalName + ")"
 	}

@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
 	eksv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/eks/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
@@ -60,6 +62,8 @@ func discoverIn(ctx context.Context, session *awsclient.Session, cluster string)
 
 func toDiscovered(have *observed, region string) lifecycle.Discovered {
 	a := &eksv1alpha1.Addon{}
+	// Only the ARN keeps the manifest from being applied to a cluster of the same name in another account.
+	meta.SetExternalName(a, have.ARN)
 	d := lifecycle.Discovered{ExternalName: have.ID, Title: have.ID, Tags: have.Tags, Object: a}
 	// In any other state AWS may show values that do not last, and the provider would repair a failure.
 	if !have.is(types.AddonStatusActive, types.AddonStatusDegraded) {

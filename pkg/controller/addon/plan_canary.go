@@ -112,7 +112,7 @@ func (r rollout) waitForCanaries(soaking *canary, useful func(version string) bo
 			objections = append(objections, fmt.Sprintf("%s %s %s", c.name, objectionWords[state], version))
 		} else {
 			others = append(others, eksv1alpha1.Canary{Name: c.name, Version: c.version, State: c.state})
-			states = append(states, fmt.Sprintf("%s is %s on %s", c.name, c.state, cmp.Or(c.version, "no version")))
+			states = append(states, fmt.Sprintf("%s runs %s (%s)", c.name, cmp.Or(c.version, "no version"), c.state))
 		}
 	}
 

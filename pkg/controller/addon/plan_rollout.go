@@ -91,6 +91,10 @@ func (d *decision) findUpgrade(want *desired, have *observed, c course, now time
 	}
 	if want.rollout.hasCanaries() {
 		cleared, wait := clearance(want, c.meant, current, now)
+		if len(want.rollout.canaries) == 0 {
+			d.Warn(eksv1alpha1.ReasonNoCanary, "the add-on is not upgraded, because rollout.after (%s) matches no other Addon with this addonName in the namespace; "+
+				"correct the selector, or label a canary", want.rollout.after)
+		}
 		if wait != nil {
 			return c.waiting(current, wait)
 		}

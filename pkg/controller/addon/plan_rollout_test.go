@@ -168,17 +168,17 @@ func TestWhatDelaysAnUpgrade(t *testing.T) {
 		"Steps": {"Only the target needs clearing.", func(in *input) { in.follow(soaked("v1.3.0")) }, verdict{Pending: moves}, step},
 
 		"OtherEdit": {"Another edit goes to the installed version.", func(in *input) { in.follow(); in.configure("a: 1") },
-			verdict{Delayed: moves, Pending: key}, "update NONE configuration=a: 1"},
+			verdict{Delayed: moves, Pending: key, Warnings: "NoCanary"}, "update NONE configuration=a: 1"},
 		"EditBetweenSteps": {"A step that left the configuration out has not failed to converge.", func(in *input) {
 			in.configure("a: 1")
 			stepTaken(in, "Successful", "ACTIVE")
 			in.follow()
-		}, verdict{Delayed: moves, Pending: key}, "update NONE configuration=a: 1"},
+		}, verdict{Delayed: moves, Pending: key, Warnings: "NoCanary"}, "update NONE configuration=a: 1"},
 		"NewKey": {"A configuration that only the new version accepts waits with it, and the role does not.", func(in *input) {
 			in.follow()
 			onlyNewestKnows(t, in)
 			in.want.role = resolved("serviceAccountRoleArn", "arn:role")
-		}, verdict{Delayed: "configurationValues " + moves, Pending: "serviceAccountRoleArn"}, "update NONE role=arn:role"},
+		}, verdict{Delayed: "configurationValues " + moves, Pending: "serviceAccountRoleArn", Warnings: "NoCanary"}, "update NONE role=arn:role"},
 		"NewKeyBeyondCleared": {"It is not sent with an older version that is cleared.", func(in *input) { in.follow(soaked("v1.2.0")); onlyNewestKnows(t, in) },
 			verdict{Delayed: "configurationValues", Pending: moves}, step},
 

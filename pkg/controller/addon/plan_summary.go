@@ -48,6 +48,8 @@ func effectOf(update *eks.UpdateAddonInput, want *desired, have *observed, confi
 	case from == to:
 	case to == "":
 		e.add(true, "removes the role "+from)
+	case from != "":
+		e.add(true, "replaces the role "+from+" with "+to)
 	default:
 		e.add(false, "sets the role "+to)
 	}
@@ -83,7 +85,10 @@ func (e *effect) addConfiguration(want *desired, have *observed, configured stri
 
 func (e *effect) addAssociations(want, have []eksv1alpha1.PodIdentityAssociation) {
 	for _, a := range sortedAssociations(want) {
-		if !slices.Contains(have, a) {
+		i := slices.IndexFunc(have, func(old eksv1alpha1.PodIdentityAssociation) bool { return old.ServiceAccount == a.ServiceAccount })
+		if i >= 0 && have[i].RoleARN != a.RoleARN {
+			e.add(true, "replaces the role "+string(have[i].RoleARN)+" of the service account "+a.ServiceAccount+" with "+string(a.RoleARN))
+		} else if i < 0 {
 			e.add(false, "gives the service account "+a.ServiceAccount+" the role "+string(a.RoleARN))
 		}
 	}

@@ -39,6 +39,13 @@ func TestEffectOfAnUpdate(t *testing.T) {
 			in.have.AddonVersion, in.want.AddonVersion = "v1.1.0", "v1.3.0"
 		}, "upgrades from v1.1.0 to v1.2.0, on the way to v1.3.0", "an update removes configurationValues.a" + foreign},
 		"Role": {func(in *input) { in.have.ServiceAccountRoleARN, in.want.ServiceAccountRoleARN = "arn:old", new("") }, "", "removes the role arn:old"},
+		"OtherRole": {func(in *input) {
+			in.have.ServiceAccountRoleARN, in.want.role = "arn:old", resolved("serviceAccountRoleArn", "arn:new")
+		}, "", "replaces the role arn:old with arn:new"},
+		"OtherPodIdentityRole": {func(in *input) {
+			in.have.PodIdentityAssociation = []eksv1alpha1.PodIdentityAssociation{{ServiceAccount: "sa", RoleARN: "arn:a"}}
+			in.want.PodIdentityAssociation = []eksv1alpha1.PodIdentityAssociation{{ServiceAccount: "sa", RoleARN: "arn:b"}}
+		}, "", "replaces the role arn:a of the service account sa with arn:b"},
 		"PodIdentity": {func(in *input) {
 			in.have.PodIdentityAssociation = []eksv1alpha1.PodIdentityAssociation{{ServiceAccount: "old", RoleARN: "arn:a"}}
 			in.want.PodIdentityAssociation = []eksv1alpha1.PodIdentityAssociation{{ServiceAccount: "new", RoleARN: "arn:a"}}

@@ -161,7 +161,7 @@ func (d *decision) findOffer(want *desired, installed string, c course) {
 	const incompatible = "AWS does not offer the %s version, %s, for this cluster, which has Kubernetes %s; %s"
 	wayOut := "check addonName"
 	if offer.defaultVersion != "" {
-		wayOut = "AWS's default is " + offer.defaultVersion
+		wayOut = "AWS's default is " + offer.defaultVersion + ", and aws eks describe-addon-versions lists the others"
 	}
 	// An add-on that is on its way to a version that is offered needs no warning.
 	leaving := c.next != "" && !offer.lacks(c.next) && !want.observeOnly && !d.memory.updateFailed()

@@ -43,7 +43,7 @@ func (d *decision) findLaterWrites(want *desired, have *observed) {
 	switch {
 	case d.successor != nil || (d.replacing || have.successor != nil && !d.drop) && !d.promote:
 		d.thenUse(want)
-		d.Then("the successor takes the place of %s once it is issued; under a policy with Delete, that is deleted after replacementGracePeriod, once nothing uses it", have.ARN)
+		d.Then("the successor takes the place of %s once it is issued; if the policies allow Delete, the old certificate is deleted after replacementGracePeriod, once nothing uses it", have.ARN)
 	case d.moveToDNS && want.DNSValidation != nil, d.renew != nil && want.ExportTo != nil, awaitsRecords(have):
 		d.thenUse(want)
 	case renewalOpen(have.CertificateObservation) && want.ExportTo != nil:

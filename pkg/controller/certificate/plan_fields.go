@@ -3,6 +3,7 @@ package certificate
 import (
 	"github.com/aws/aws-sdk-go-v2/service/acm/types"
 
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/explain"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
@@ -13,10 +14,14 @@ func managedFields(want *desired, have *observed) []lifecycle.Field {
 	const byReplacement = ", under replacementPolicy CreateBeforeDelete"
 	// The names beside importFrom are only a condition, and set nothing.
 	exists, imports := have != nil, want.ImportFrom != nil
+	dropNames := "set it to []" + byReplacement
+	if exists {
+		dropNames += ", which gives a new certificate without " + explain.List(furtherNames(have))
+	}
 	return []lifecycle.Field{{
 		Name: "subjectAlternativeNames", InSpec: want.SubjectAlternativeNames != nil && !imports,
 		AtDefault: imports || exists && len(furtherNames(have)) == 0,
-		Reset:     "set it to []" + byReplacement,
+		Reset:     dropNames,
 	}, {
 		Name: "keyAlgorithm", InSpec: want.KeyAlgorithm != "",
 		AtDefault: imports || exists && have.KeyAlgorithm == string(types.KeyAlgorithmRsa2048),

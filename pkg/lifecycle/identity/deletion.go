@@ -79,10 +79,10 @@ func judgeDisposal(o Object, at Location, peers Peers, owner Permit, now time.Ti
 			"STS does not confirm that the credentials are those of account %s, which %s belongs to; let the provider reach STS", at.OwnerAccount, at.Name)
 	case p.Heir != nil && (!untagged || !slices.Contains(p.Heir.Owned(), at.ARN)):
 		p.Waiting, p.Hold = true, outcome.Holdf(v1alpha1.ReasonWaitingForDependency,
-			"%s is not deleted, because %s %s appears to take this object's place; this object goes once that one has taken the resource over, "+
-				"and that one's conditions say why it has not yet. To have the resource deleted, delete that object too", at.Name, o.Kind, p.Heir.NamespacedName)
+			"handing %s over to %s %s, which takes this object's place. If this lasts, see the Synced condition of %[3]s. "+
+				"To delete the resource instead, delete %[3]s too", at.Name, o.Kind, p.Heir.NamespacedName)
 		if p.Record.Successor != nil {
-			p.Hold.Message += ". A replacement was under way, so give that object the spec from before the replacement until it has taken over"
+			p.Hold.Message += ". A replacement was under way: give the new object the spec from before the replacement, and repeat your edit once it has taken over"
 		}
 	case untagged && slices.ContainsFunc(peers.Showing, func(p Peer) bool { return p.manages() && !p.Mismatched }):
 		p.Release, p.Replace = true, true

@@ -97,7 +97,7 @@ func judgeAbsent(o Object, at Location) Permit {
 			at.ExternalName, whyUnknown(o, at), at.Record.Successor.Name, meta.AnnotationKeyExternalName)
 	case at.Unknown || !at.Record.HasOwn() && at.ExternalName != "" && !at.Given.Redundant:
 		p.Hold = outcome.Holdf(v1alpha1.ReasonNotFound,
-			"the external name %.300q %s, and an import creates nothing; correct the %s annotation, or remove it to create a new resource",
+			"the external name %.300q %s, and the provider creates no resource for an object that names one; correct the %s annotation, or remove it to create a new resource",
 			at.ExternalName, whyUnknown(o, at), meta.AnnotationKeyExternalName)
 	default:
 		p.Create = true
@@ -231,14 +231,15 @@ func claim(at Location) Permit {
 func ownedBy(owner *Peer, o Object, at Location) Permit {
 	// Memory that came with a copy of the owner's manifest is not a restore.
 	at.Record.Bystander, at.Record.RestoredFrom = Bystander{Owner: string(owner.UID), Here: true}, nil
-	advice := "Delete this object, or set managementPolicies: [Observe] on it"
+	const otherwise = "Otherwise delete this object, or set managementPolicies: [Observe] on it"
+	advice := "To move the resource to this object, first set deletionPolicy: Orphan on the other object, so that deleting it keeps the resource. " + otherwise
 	switch {
 	case owner.movedOnFrom(at.ARN) && owner.Namespace == o.Namespace:
 		advice = "That object has moved to another resource. " + o.takeOverAdvice(at.OwnerTag())
 	case owner.movedOnFrom(at.ARN):
 		advice = "That object has moved to another resource, so to free this one, remove its tag " + v1alpha1.TagKeyUID + " in AWS"
 	case o.sharesTenantWith(*owner) && o.MayUpdate && owner.MayUpdate:
-		advice += ". If this object is to take the other's place, as in a rename, delete the other one, which then hands the resource over"
+		advice = "If this is a rename, delete the other one, which then hands the resource over. " + otherwise
 	}
 	return Permit{Record: at.Record, Release: true, Hold: outcome.Holdf(v1alpha1.ReasonOwnedByAnother,
 		"%s is managed by %s %s, so %s. %s", at.Name, o.Kind, owner.NamespacedName, changesNothing, advice)}

@@ -21,6 +21,8 @@ const header = `# API reference
 <!-- make generate writes this page from the comments in apis/. -->
 
 This page has the same text as ` + "`kubectl explain`" + `. A field that is unset is [not managed](../concepts.md#unset-fields).
+
+Some descriptions come from Crossplane. In this provider, management policies are always on, and a connection Secret is in its object's namespace.
 `
 
 // A page is the text so far. It describes each structure once, and links to that from other places.
