@@ -273,5 +273,6 @@ func (g *routeGame) finishAsPlanned() {
 		config.Identity.Account = account
 		must(g.t, g.Client.Status().Update(g.t.Context(), config))
 	}
-	expectPlanToHold(g.t, g.World, p.one("", plan.Request{}), func() { g.pass(15 * time.Minute) })
+	// A deleted table takes up to twenty polls to notice: ten for the shared read to expire, and ten for the attachment's own.
+	expectPlanToHold(g.t, g.World, p.one("", plan.Request{}), func() { g.pass(23 * time.Minute) })
 }

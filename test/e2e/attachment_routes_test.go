@@ -75,7 +75,7 @@ func TestSpokeJoinsItsTablesFromOneManifest(t *testing.T) {
 	second.Merge("metadata: {labels: {routes: ours}}")
 	first.Merge("metadata: {labels: {routes: null, learns: null}}")
 	s.Step(time.Hour)
-	s.expectHold(ec2v1alpha1.ReasonRouteTableBlocked, "it now leads to "+staging, "no longer matches "+production)
+	s.expectHold(ec2v1alpha1.ReasonRouteTableBlocked, "it now resolves to "+staging, "no longer matches "+production)
 	s.expectTrue(xpv2.TypeReady, xpv2.ReasonAvailable)
 	s.ExpectAWSWrites()
 
@@ -291,7 +291,7 @@ func TestTerminatingSubnetGivesWayToItsSuccessor(t *testing.T) {
 	old := s.subnets["a1"]
 	old.Merge("metadata: {finalizers: [example.org/in-use]}")
 	old.Delete()
-	s.expectHold(ec2v1alpha1.ReasonZoneWouldBeLost, old.Name(), "waits for this attachment")
+	s.expectHold(ec2v1alpha1.ReasonZoneWouldBeLost, old.Name(), "cannot delete a subnet while it is attached")
 
 	s.label("blue", "a2")
 	s.StepUntil(func() error { return equal("subnets", s.idsOf("a2", "b1"), s.inAWS().SubnetIDs) })

@@ -264,7 +264,7 @@ func TestUnknownZoneHoldsUpOnlyItsOwnNames(t *testing.T) {
 	c := newCertificateStory(t)
 	zone := c.addZone("example.org")
 	c.apply(selfValidating, forProvider("subjectAlternativeNames: [example.com], dnsValidation: {route53: {hostedZoneIds: ["+zone.ID+", Z0GONE]}}"))
-	c.expectHold(acmv1alpha1.ReasonDNSValidationBlocked, "example.com", "no public zone of the account: Z0GONE")
+	c.expectHold(acmv1alpha1.ReasonDNSValidationBlocked, "example.com", "not public zones of the account: Z0GONE")
 	c.ExpectAWSWrites(requestCertificate, changeRecords)
 	c.expectRecords(c.aws, zone, "poc.example.org")
 }

@@ -181,7 +181,7 @@ func TestRenewalAfterAnAmbiguousFailure(t *testing.T) {
 	t.Run("NotApplied", func(t *testing.T) {
 		c := begin(t, awssim.ServerError(), 1)
 		c.Step(time.Minute)
-		c.expectWaiting(acmv1alpha1.ReasonInProgress, "signs")
+		c.expectWaiting(acmv1alpha1.ReasonInProgress, "checks whether a renewal has begun")
 		c.expectRenewal()
 	})
 	t.Run("Twice", func(t *testing.T) {

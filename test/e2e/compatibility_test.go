@@ -7,6 +7,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -92,6 +93,9 @@ var mayHaveGrown = cmp.FilterPath(func(path cmp.Path) bool {
 	return !stored.IsValid() || entry.Key().String() == "observedGeneration" || entry.Key().String() == "revision"
 }, cmp.Ignore())
 
+// reworded maps the messages in the fixtures to the provider's wording of the same facts.
+var reworded = strings.NewReplacer("tries again a few times, slowly", "tries again after 5, 20 and 80 minutes, and then stops")
+
 // storedIn returns an object's annotations, memory and status.
 func storedIn(t *testing.T, o *unstructured.Unstructured) []any {
 	t.Helper()
@@ -108,7 +112,11 @@ func storedIn(t *testing.T, o *unstructured.Unstructured) []any {
 	}
 	conditions := map[any]any{}
 	for _, c := range status["conditions"].([]any) {
-		conditions[c.(map[string]any)["type"]] = c
+		condition := c.(map[string]any)
+		if message, ok := condition["message"].(string); ok {
+			condition["message"] = reworded.Replace(message)
+		}
+		conditions[condition["type"]] = c
 	}
 	status["conditions"] = conditions
 	return []any{annotations, memory, status}

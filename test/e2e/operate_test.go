@@ -125,7 +125,7 @@ func TestManyWritesAreAsManyEvents(t *testing.T) {
 		key := fmt.Sprint("key", n)
 		a.edit("tags: {" + key + ": x}")
 		a.ExpectAWSWrites("TagResource")
-		want = append(want, "TagResource: set the tags that are missing or differ: "+key)
+		want = append(want, "TagResource: sets the tags that are missing or differ: "+key)
 	}
 	a.Eventually(func() error {
 		var got []string

@@ -124,7 +124,7 @@ func TestOrphanedResourceCanBeAdopted(t *testing.T) {
 		w.Eventually(func() error { return equal("the object exists", false, mg.Exists()) })
 		mg.WaitGone()
 		w.ExpectAWSWrites(w.untag)
-		expectMentions(t, w.Logs(), "remove the tag "+v1alpha1.TagKeyUID)
+		expectMentions(t, w.Logs(), "removes the tag "+v1alpha1.TagKeyUID)
 	})
 }
 

@@ -28,7 +28,7 @@ func TestRecipeForPullRequests(t *testing.T) {
 	w.AWS.Configure(func(b *awssim.Behavior) { b.ACM.AutoValidate = true })
 	must(t, w.AWS.AddRole(awssim.Role{ARN: "arn:aws:iam::" + awssim.Account + ":role/plan"}))
 	main := map[string]string{
-		"addon":       manifestFor(t, w, "addon/vpc-cni.yaml"),
+		"addon":       manifestFor(t, w, "addon/vpc-cni.yaml", forProvider("preserve: null")),
 		"attachment":  manifestFor(t, w, "attachment/ids.yaml"),
 		"certificate": manifestFor(t, w, "certificate/private.yaml", replaceable, forProvider("subjectAlternativeNames: [api.example.net]")),
 	}
@@ -103,7 +103,7 @@ func TestPlanShowsWhatGoesWithANamespace(t *testing.T) {
 }
 
 func TestPlanMarksADeletionThatHasToWait(t *testing.T) {
-	w := exampleWorld(t)
+	w := exampleWorld(t, harness.WithPoll(time.Minute))
 	defer w.AWS.Hold(awssim.AttachmentCreation)()
 	text := manifestFor(t, w, "attachment/ids.yaml")
 	harness.ApplyYAML[v1alpha1.Managed](w, text)
@@ -113,7 +113,7 @@ func TestPlanMarksADeletionThatHasToWait(t *testing.T) {
 
 func TestPlanDoesNotPassWhatItCannotSee(t *testing.T) {
 	w := exampleWorld(t)
-	p := newPlanner(t, w, "reader")
+	p := newPlanner(t, w, "reader", mayReadKeys)
 	must(t, w.Client.Create(t.Context(), &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: w.Namespace, Name: "tls"}, Data: map[string][]byte{corev1.TLSCertKey: []byte("old")},
 	}))

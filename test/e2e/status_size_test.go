@@ -28,7 +28,7 @@ func TestStatusIsSavedHoweverMuchAWSSays(t *testing.T) {
 
 	refusal := w.AWS.Inject(awssim.Fault{Filter: awssim.Filter{Operation: "TagResource"}, Effect: awssim.Refuse(http.StatusBadRequest, "BadRequestException", flood)})
 	addon.Merge(forProvider("tags: {team: a}"))
-	expectMentions(t, addon.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, v1alpha1.ReasonAWSRefused).Message, "BadRequestException: €", "€...; fix the spec")
+	expectMentions(t, addon.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, v1alpha1.ReasonAWSRefused).Message, "BadRequestException: €", "€...; correct the spec")
 	refusal.Remove()
 	addon.Settle()
 	w.ExpectAWSWrites("TagResource", "TagResource")

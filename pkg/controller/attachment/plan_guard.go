@@ -154,7 +154,7 @@ func (d *decision) admit(want *desired, have *observed, picked []string, now tim
 		return false
 	case len(lost) > 0 && !mayDrop && !g.Permit:
 		d.holdSubnets(ec2v1alpha1.ReasonZoneWouldBeLost, "%s now matches only %s, which would cut off %s; restore the missing match, or, to drop the zone, "+
-			"set subnetCount to %d or edit the selector", selected.Field, describe(selected, picked), strings.Join(lost, ", "), len(picked))
+			"set subnetCount to %d or edit the selector", selected.Field, describe(selected, picked), strings.Join(lost, ", ")+" ("+strings.Join(lostSubnets(have, picked), ", ")+")", len(picked))
 		return false
 	case g.toSettle(now) <= 0 || g.Candidate.Edited && (len(lost) == 0 || mayDrop):
 		return true
@@ -184,7 +184,7 @@ func lostZones(have *observed, picked []string) []string {
 	lost := lostSubnets(have, picked)
 	for i, id := range lost {
 		zone, _ := have.zoneOf(id, have.VPCID)
-		lost[i] = zone + " (" + id + ")"
+		lost[i] = zone
 	}
 	return lost
 }
