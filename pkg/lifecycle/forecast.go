@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"

@@ -204,7 +204,7 @@ func TestInterruptedMoveEndsInATable(t *testing.T) {
 			s.Run(time.Second)
 			deleteWith(s, "deletionPolicy: Orphan")
 		}, production},
-		"OwnerMistyped": {func(s *spokeStory) { s.edit("gatewayOwner: {providerConfigRef: {name: netwrok}}") }, staging},
+		"OwnerMistyped": {func(s *spokeStory) { s.edit("gatewayOwner: {providerConfigRef: {name: no-such-config}}") }, staging},
 		"BothRefused": {func(s *spokeStory) {
 			s.fail(associate, awssim.Refuse(http.StatusBadRequest, "InvalidParameterValue", "no"), 3)
 		}, production},

@@ -120,7 +120,7 @@ func TestEachWriteIsOneEventAndOneLogLine(t *testing.T) {
 // Left alone, client-go merges an object's events after 10, and drops them after 25.
 func TestManyWritesAreAsManyEvents(t *testing.T) {
 	a := activeAddon(t)
-	want := []string{"CreateAddon: create dev:vpc-cni, as it does not exist"}
+	want := []string{"CreateAddon: creates vpc-cni v1.19.0-eksbuild.1 in the cluster dev in us-east-1"}
 	for n := range 30 {
 		key := fmt.Sprint("key", n)
 		a.edit("tags: {" + key + ": x}")

@@ -89,7 +89,7 @@ func (s planSubject) play(t *testing.T, random *rand.Rand) {
 		}
 		mg := harness.ApplyYAML[v1alpha1.Managed](w, text)
 		mg.Reapply()
-		w.Run(pickOne[time.Duration](random, 0, 1, 3, 6, 12, 13, 15, 25, 90) * time.Second)
+		w.Run(time.Duration(pickOne(random, 0, 1, 3, 6, 12, 13, 15, 25, 90)) * time.Second)
 		switch random.IntN(4) {
 		case 0:
 			edit()

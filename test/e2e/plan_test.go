@@ -15,7 +15,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/client-go/rest"
-
 	"k8s.io/utils/clock"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"

@@ -215,7 +215,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestMalformedInput(t *testing.T) {
 	good := certificate("forProvider: {region: r}") + "\n---\n"
 	for want, text := range map[string]string{
-		"there is no object in in.yaml":                                                   "# Nothing.\n",
+		"there is no object in in.yaml":                                                 "# Nothing.\n",
 		"in.yaml: the text is neither UTF-8":                                            "name: caf\xe9",
 		"in.yaml, document 2: error converting YAML to JSON: yaml: mapping values":      good + "a: b: c",
 		"in.yaml, document 2: it is not a Kubernetes object":                            good + privateKey,

@@ -17,7 +17,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/apimachinery/pkg/util/uuid"
-
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/crds"

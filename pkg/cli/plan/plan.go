@@ -81,11 +81,13 @@ func Run(ctx context.Context, o Options, r Request) (Report, error) {
 	items = lanes.Map(items, item.quota, func(i item) item { return i.previewed(ctx, previewers[i.object().GroupVersionKind()]) }, o.Progress)
 
 	relate(items)
-	resources := make([]Resource, len(items))
-	for n, i := range items {
-		if resources[n] = i.report.with(i.forecast); i.err != nil {
-			resources[n] = i.report.failed(i.err)
+	resources := make([]Resource, 0, len(items))
+	for _, i := range items {
+		resource := i.report.with(i.forecast)
+		if i.err != nil {
+			resource = i.report.failed(i.err)
 		}
+		resources = append(resources, resource)
 	}
 	for _, file := range r.EditedKustomizations {
 		resources = append(resources, Resource{Kind: "Kustomization", Name: file}.failed(

@@ -8,9 +8,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
-	"k8s.io/utils/clock"
-
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+	"k8s.io/utils/clock"
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/awsclient"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller/addon/schema"
