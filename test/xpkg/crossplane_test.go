@@ -55,12 +55,15 @@ func (c *cluster) startCrossplane() {
 	c.must(c.Plane.InstallCRDFiles(crds))
 
 	env := []string{
-		"POD_NAMESPACE=" + system, "POD_SERVICE_ACCOUNT=crossplane", "ENABLE_WEBHOOKS=false", "CRDS_PATH=" + crds,
+		"POD_NAMESPACE=" + system, "POD_SERVICE_ACCOUNT=crossplane", "CRDS_PATH=" + crds,
 		"TLS_CA_SECRET_NAME=crossplane-root-ca", "TLS_CLIENT_SECRET_NAME=crossplane-tls-client",
 	}
-	c.must(c.start("init", core, env, "core", "init").Wait())
+	// The API server could not reach a webhook's Service, so init registers none. Core still serves them,
+	// because it runs the controller of Usages only then.
+	c.must(c.start("init", core, append(env, "ENABLE_WEBHOOKS=false"), "core", "init").Wait())
+	certificates := c.mount(c.secret("crossplane-tls-client"))
 	c.start("core", core, append(env,
-		"TLS_CLIENT_CERTS_DIR="+c.mount(c.secret("crossplane-tls-client")), "XPKG_CACHE_DIR="+c.t.TempDir(),
+		"TLS_CLIENT_CERTS_DIR="+certificates, "TLS_SERVER_CERTS_DIR="+certificates, "XPKG_CACHE_DIR="+c.t.TempDir(),
 		"METRICS_PORT=0", "HEALTH_PROBE_PORT=0", "PACKAGE_RUNTIME=Provider=Deployment;Function=External",
 	), "core", "start", "--poll-interval=1s")
 	c.start("rbac", core, env, "rbac", "start", "--provider-clusterrole=crossplane:allowed-provider-permissions")
