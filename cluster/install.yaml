@@ -50,7 +50,7 @@ spec:
                     resourceFieldRef: {resource: limits.memory}
               resources:
                 requests: {cpu: 100m, memory: 128Mi}
-                limits: {memory: 512Mi}
+                limits: {memory: 1Gi}
 ---
 # Lets references and selectors read other providers' objects. Plain IDs do not need it.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -38,7 +38,7 @@ spec:
                 resourceFieldRef: {resource: limits.memory}
           resources:
             requests: {cpu: 100m, memory: 128Mi}
-            limits: {memory: 512Mi}
+            limits: {memory: 1Gi}
           securityContext:
             runAsNonRoot: true
             allowPrivilegeEscalation: false

@@ -133,6 +133,13 @@ func TestPlanDoesNotPassWhatItCannotSee(t *testing.T) {
 	} {
 		expectMentions(t, p.against(tc.base, tc.head).Text(false), "? not planned: ", mention)
 	}
+	added := strings.Replace(string(labelled), `"name":"`, `"name":"new-`, 1)
+	expectEqual(t, "the exit code for a new subnet that nothing can select", 0, p.against("", added).ExitCode("not-planned"))
+	harness.ApplyYAML[v1alpha1.Managed](w, manifestFor(t, w, "attachment/ids.yaml", forProvider("subnetIdSelector: {matchLabels: {tier: none}}")))
+	w.Polls(2)
+	for _, report := range []plan.Report{p.against("", added), p.against(string(labelled), secret("old"))} {
+		expectMentions(t, report.Text(false), "? not planned: what adding or removing this object")
+	}
 	for _, same := range []string{secret("old"), string(labelled)} {
 		expectEqual(t, "the exit code for "+same, 0, p.against(same, same).ExitCode("not-planned"))
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/manifest"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/controller"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
 
 var namespaceKind = schema.GroupKind{Kind: "Namespace"}
@@ -53,6 +54,8 @@ func (f *finder) removed(ctx context.Context, r Request) (subjects []subject) {
 		case kept.Has(id):
 		case id.Group == configGroup:
 			subjects = append(subjects, subject{manifest: m.DeepCopy(), removed: true, err: errConfigRemoved})
+		case reference.IsTarget(id.GroupKind) && f.selectorsIn(ctx, id.namespace):
+			subjects = append(subjects, subject{manifest: m.DeepCopy(), removed: true, err: errTargetComesOrGoes})
 		default:
 			dependants, err := f.goingWith(ctx, m, id)
 			if err != nil {

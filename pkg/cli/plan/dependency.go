@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/base64"
 	"maps"
+	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -16,6 +18,8 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/cli/manifest"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/reference"
 )
+
+const errTargetComesOrGoes unplannedError = "what adding or removing this object does to the selectors that may match it"
 
 // editedDependency reports whether a manifest of another kind edits something that the provider reads. Objects
 // are planned with the live one, so such an edit must not pass for no change.
@@ -39,8 +43,9 @@ func (f *finder) editedDependency(ctx context.Context, m manifest.Object, r Requ
 		return s, get() == nil && certificateIn(s.manifest) != certificateIn(live)
 	case reference.IsTarget(kind):
 		s.err = unplannedError("what the new labels do to the selectors that match this object")
-		if get() != nil {
-			return s, false
+		if err := get(); err != nil {
+			s.err = errTargetComesOrGoes
+			return s, apierrors.IsNotFound(err) && f.selectorsIn(ctx, cmp.Or(m.GetNamespace(), r.Namespace))
 		}
 		// The cluster may have added labels of its own, so only the base can show that one is removed.
 		for _, before := range r.Base {
@@ -52,6 +57,19 @@ func (f *finder) editedDependency(ctx context.Context, m manifest.Object, r Requ
 	default:
 		return s, false
 	}
+}
+
+// selectorsIn reports whether a live object in a namespace selects other providers' objects.
+func (f *finder) selectorsIn(ctx context.Context, namespace string) bool {
+	all, err := f.listAll(ctx, namespace)
+	return err != nil || slices.ContainsFunc(all, func(live *unstructured.Unstructured) bool {
+		references, _, _ := unstructured.NestedSlice(live.Object, "status", "references")
+		return slices.ContainsFunc(references, func(entry any) bool {
+			resolved, _ := entry.(map[string]any)
+			field, _ := resolved["field"].(string)
+			return strings.HasSuffix(field, "Selector") && field != "subnetTagSelector"
+		})
+	})
 }
 
 // certificateIn returns a Secret's tls.crt in base64, or "".
