@@ -42,14 +42,11 @@ func (s Object) String() string {
 	return fmt.Sprintf("%s (%s)", s.Place, strings.TrimSpace(s.GetKind()+" "+s.GetName()))
 }
 
-// Read returns the objects of a file, as kubectl would read them.
-func Read(input Input) (all []Object, _ error) {
-	err := eachDocument(input, func(document any, place string) error {
-		objects, err := objectsOf(document, place)
-		all = append(all, objects...)
-		return err
-	})
-	return all, err
+// Read returns the objects of a file, as kubectl would read them. There may be none.
+func Read(input Input) ([]Object, error) {
+	var s Set
+	err := s.addDocuments(input)
+	return s.Objects, err
 }
 
 // eachDocument visits the documents of a file that are not empty.
