@@ -63,7 +63,7 @@ func (w *world) program(t *testing.T, provider string) *program {
 	p := &program{cmd: exec.CommandContext(t.Context(), self, "--provider", provider)}
 	p.cmd.Stdout, p.cmd.Stderr = &p.report, &p.progress
 	p.cmd.Env = []string{
-		asProgram + "=true", "HOME=" + home, "PATH=" + os.Getenv("PATH"), "KUBEBUILDER_ASSETS=" + os.Getenv("KUBEBUILDER_ASSETS"),
+		asProgram + "=true", "HOME=" + home, "PATH=" + os.Getenv("PATH"), "KUBEBUILDER_ASSETS=" + os.Getenv("KUBEBUILDER_ASSETS"), "GOGC=" + os.Getenv("GOGC"),
 		"AWS_ENDPOINT_URL=" + w.url, "AWS_CONFIG_FILE=" + config, "AWS_SHARED_CREDENTIALS_FILE=" + keys, "AWS_EC2_METADATA_DISABLED=true",
 		"AWS_TEST_ACCOUNT=" + w.account, "AWS_TEST_ZONE=" + w.zone, "AWS_TEST_CA=" + w.ca, "AWS_TEST_MOVED_CERTIFICATE=" + w.moved,
 		"AWS_TEST_CLUSTER=" + w.cluster, "AWS_TEST_ADDON_ROLE=" + w.addonRole, "AWS_TEST_VPC=" + w.vpc, "AWS_TEST_GATEWAY=" + w.gateway,

@@ -67,7 +67,7 @@ func (b *bench) awaitReady(ctx context.Context) error {
 
 // lastReady rounds up, since conditions keep whole seconds.
 func (b *bench) lastReady(ctx context.Context, since time.Time) (time.Duration, error) {
-	all, err := fixtures.ListManaged(ctx, b.Client, namespace)
+	all, err := fixtures.ListManaged(ctx, b.Client, b.Client.Scheme(), namespace)
 	var last time.Duration
 	for _, mg := range all {
 		last = max(last, mg.GetCondition(xpv2.TypeReady).LastTransitionTime.Add(time.Second).Sub(since))

@@ -58,10 +58,7 @@ func manifestFor(t *testing.T, w *harness.World, name string, patches ...string)
 
 func (p planner) run(text string, r plan.Request) plan.Report {
 	p.t.Helper()
-	var err error
-	r.Manifests, err = manifest.Read(manifest.Input{Name: "manifest", Text: []byte(text)})
-	must(p.t, err)
-	r.Namespace = p.w.Namespace
+	r.Manifests, r.Namespace = p.read("manifest", text), p.w.Namespace
 	access := accessWith(p.w.AWS, p.key)
 	access.Clock, access.Role = p.w.Clock, p.role
 	report, err := plan.Run(p.t.Context(), plan.Options{Cluster: p.cluster, AWS: access, Progress: func(int, int) {}}, r)
@@ -78,9 +75,15 @@ func accessWith(sim *awssim.Server, key awssim.Credentials) caller.AWS {
 // against plans a change from one text of manifests to another.
 func (p planner) against(base, head string) plan.Report {
 	p.t.Helper()
-	objects, err := manifest.Read(manifest.Input{Name: "base", Text: []byte(base)})
-	must(p.t, err)
-	return p.run(head, plan.Request{Base: objects})
+	return p.run(head, plan.Request{Base: p.read("base", base)})
+}
+
+// read returns the objects of a file in a folder. There may be none.
+func (p planner) read(name, text string) []manifest.Object {
+	p.t.Helper()
+	var set manifest.Set
+	must(p.t, set.Add(manifest.Input{Name: name, InFolder: name, Text: []byte(text)}))
+	return set.Objects
 }
 
 func (p planner) one(text string, r plan.Request) plan.Resource {

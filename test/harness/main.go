@@ -24,6 +24,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/fixtures"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/sandbox"
 	"github.com/provider-aws-steady/provider-aws-steady/test/targets"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/process"
 )
 
 // The groups that the providers' roles are bound to.
@@ -38,7 +39,6 @@ const minParallel = 8
 type cluster struct {
 	plane  *controlplane.ControlPlane
 	client client.Client
-	binary func() (string, error)
 	// names maps each clusterName in use to its *World.
 	names sync.Map
 }
@@ -56,12 +56,15 @@ func (n clusterName) object() *unstructured.Unstructured {
 	return u
 }
 
-var sharedCluster = func() (*cluster, error) {
-	return nil, errors.New("the package's TestMain must call harness.Main")
-}
+var errNoMain = errors.New("the package's TestMain must call harness.Main")
 
-// Main runs a package's tests. Call it from TestMain. The control plane starts
-// when the first test needs it.
+// Main sets these. Each does its work when the first test calls it.
+var (
+	sharedCluster = func() (*cluster, error) { return nil, errNoMain }
+	sharedBinary  = func() (string, error) { return "", errNoMain }
+)
+
+// Main runs a package's tests. Call it from TestMain.
 func Main(m *testing.M) {
 	// Each world captures its own provider's log.
 	log.SetLogger(logr.Discard())
@@ -80,10 +83,20 @@ func Main(m *testing.M) {
 		}
 		return newCluster(context.Background(), plane)
 	})
+	removeBinary := func() {}
+	sharedBinary = sync.OnceValues(func() (string, error) {
+		dir, remove, err := process.TempDir("provider-")
+		if err != nil {
+			return "", err
+		}
+		removeBinary = remove
+		return binary.Build(context.Background(), dir)
+	})
 	code := m.Run()
 	if plane != nil {
 		plane.Stop()
 	}
+	removeBinary()
 	os.Exit(code)
 }
 
@@ -91,11 +104,7 @@ func Main(m *testing.M) {
 // package. Its version is binary.Version.
 func BinaryPath(t testing.TB) string {
 	t.Helper()
-	c, err := sharedCluster()
-	if err != nil {
-		t.Fatal(err)
-	}
-	path, err := c.binary()
+	path, err := sharedBinary()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -115,8 +124,7 @@ func newCluster(ctx context.Context, plane *controlplane.ControlPlane) (*cluster
 			return nil, err
 		}
 	}
-	build := sync.OnceValues(func() (string, error) { return binary.Build(ctx, plane.Dir()) })
-	return &cluster{plane: plane, client: kube, binary: build}, nil
+	return &cluster{plane: plane, client: kube}, nil
 }
 
 // roles are what Crossplane grants a provider, which does not include deleting

@@ -20,6 +20,9 @@ import (
 // pollInterval is that of an in-process provider under a manager. It passes on the real clock.
 const pollInterval = 100 * time.Millisecond
 
+// scrapeInterval is the pause between two looks at a binary's metrics, which are expensive to parse.
+const scrapeInterval = 250 * time.Millisecond
+
 // Polls waits until each managed resource has been through n further whole
 // reconciles that saw all the test's edits to it. Use it before asserting that
 // something did not happen. It passes over resources that are paused or have a
@@ -87,6 +90,7 @@ func (w *World) pollsOfBinaries(n int) {
 	}
 	before := reconciles()
 	w.Eventually(func() error {
+		time.Sleep(scrapeInterval)
 		missing := map[string]int{}
 		for _, mg := range w.polled() {
 			missing[strings.ToLower(kindOf(mg))] += n + 1
@@ -106,10 +110,15 @@ func (w *World) pollsOfBinaries(n int) {
 	})
 }
 
-// Managed returns all of the world's managed resources.
+// Managed returns all of the world's managed resources. When the harness calls Reconcile itself,
+// they come from the snapshot, which is as current as the API server and costs it nothing.
 func (w *World) Managed() []v1alpha1.Managed {
 	w.t.Helper()
-	all, err := fixtures.ListManaged(w.ctx, w.Client, w.Namespace)
+	var reader client.Reader = w.Client
+	if w.driver() != nil {
+		reader = w.snapshot
+	}
+	all, err := fixtures.ListManaged(w.ctx, reader, w.Client.Scheme(), w.Namespace)
 	w.must(err)
 	return all
 }

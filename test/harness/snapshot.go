@@ -160,7 +160,8 @@ func (s *snapshot) List(ctx context.Context, out client.ObjectList, opts ...clie
 	}
 	var items []runtime.Object
 	options := (&client.ListOptions{}).ApplyOptions(opts)
-	for _, o := range objects {
+	byName := func(a, b client.Object) int { return strings.Compare(a.GetName(), b.GetName()) }
+	for _, o := range slices.SortedFunc(maps.Values(objects), byName) {
 		if s.selects(options, o) {
 			items = append(items, o.DeepCopyObject())
 		}

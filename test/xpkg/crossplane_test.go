@@ -62,10 +62,12 @@ func (c *cluster) startCrossplane() {
 	// because it runs the controller of Usages only then.
 	c.must(c.start("init", core, append(env, "ENABLE_WEBHOOKS=false"), "core", "init").Wait())
 	certificates := c.mount(c.secret("crossplane-tls-client"))
+	// The migration test goes through weeks' worth of Composition changes in two minutes. With the default
+	// burst, the circuit breaker would take that for a loop, and reconcile each composite twice a minute.
 	c.start("core", core, append(env,
 		"TLS_CLIENT_CERTS_DIR="+certificates, "TLS_SERVER_CERTS_DIR="+certificates, "XPKG_CACHE_DIR="+c.t.TempDir(),
 		"METRICS_PORT=0", "HEALTH_PROBE_PORT=0", "PACKAGE_RUNTIME=Provider=Deployment;Function=External",
-	), "core", "start", "--poll-interval=1s")
+	), "core", "start", "--poll-interval=1s", "--circuit-breaker-burst=1000")
 	c.start("rbac", core, env, "rbac", "start", "--provider-clusterrole=crossplane:allowed-provider-permissions")
 }
 

@@ -42,12 +42,6 @@ func (s Object) String() string {
 	return fmt.Sprintf("%s (%s)", s.Place, strings.TrimSpace(s.GetKind()+" "+s.GetName()))
 }
 
-// Read returns the objects of a file, as kubectl would read them. There may be none.
-func Read(input Input) ([]Object, error) {
-	var s Set
-	err := s.addDocuments(input)
-	return s.Objects, err
-}
 
 // eachDocument visits the documents of a file that are not empty.
 func eachDocument(input Input, visit func(document any, place string) error) error {

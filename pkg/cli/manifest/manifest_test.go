@@ -27,8 +27,9 @@ func TestReadsWhatKubectlApplies(t *testing.T) {
 		"TypedList":            `{"apiVersion": "v1", "kind": "AList", "items": [{"metadata": {"name": "a"}}, {"metadata": {"name": "b"}}]}`,
 		"BracesInAValue":       object("a") + "data: '{{ .Values.x }}'\n---\n" + object("b"),
 	} {
-		got, err := Read(Input{Text: []byte(text)})
-		if diff := cmp.Diff([]string{"A/a", "A/b"}, namesOf(got)); diff != "" || err != nil {
+		var got Set
+		err := got.Add(Input{Text: []byte(text)})
+		if diff := cmp.Diff([]string{"A/a", "A/b"}, namesOf(got.Objects)); diff != "" || err != nil {
 			t.Errorf("%s: error %v, and -want +got:\n%s", name, err, diff)
 		}
 	}
@@ -55,7 +56,7 @@ func TestRefusesWhatIsPastALimitOrNotRendered(t *testing.T) {
 		"TemplateValue":     {object("{{ .Values.name }}"), errTemplate},
 		"TemplateInAString": {object(`"{{ .Values.name }}"`), errTemplate},
 	} {
-		if _, err := Read(Input{Text: []byte(tc.text)}); !errors.Is(err, tc.want) {
+		if err := new(Set).Add(Input{Text: []byte(tc.text)}); !errors.Is(err, tc.want) {
 			t.Errorf("%s: want %v, got %v", name, tc.want, err)
 		}
 	}

@@ -242,7 +242,7 @@ func FuzzConvert(f *testing.F) {
 	f.Add(peerManifest("ec2.aws.crossplane.io/v1alpha1", "TransitGatewayVPCAttachment", "forProvider: {region: r, options: {}, tagSpecifications: [{tags: []}]}"))
 	f.Fuzz(func(t *testing.T, text string) {
 		if got, err := convert(text, Options{}); err == nil && got.YAML != nil {
-			if _, err := manifest.Read(manifest.Input{Text: got.YAML}); err != nil {
+			if err := new(manifest.Set).Add(manifest.Input{Text: got.YAML}); err != nil {
 				t.Errorf("the output does not parse: %v", err)
 			}
 		}

@@ -24,8 +24,9 @@ const errTargetComesOrGoes unplannedError = "what adding or removing this object
 // editedDependency reports whether a manifest of another kind edits something that the provider reads. Objects
 // are planned with the live one, so such an edit must not pass for no change.
 func (f *finder) editedDependency(ctx context.Context, m manifest.Object, r Request) (_ subject, edited bool) {
-	s, live := subject{manifest: m.DeepCopy()}, &unstructured.Unstructured{}
+	s, live := subject{manifest: &m.Unstructured}, &unstructured.Unstructured{}
 	get := func() error {
+		s.manifest = m.DeepCopy()
 		live.SetGroupVersionKind(m.GroupVersionKind())
 		if namespaced, _ := f.kube.IsObjectNamespaced(live); namespaced { // The Get fails for an unknown kind too.
 			s.manifest.SetNamespace(cmp.Or(m.GetNamespace(), r.Namespace))
