@@ -5,12 +5,12 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/kube/salvage"
+	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/adapter"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/identity"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/outcome"
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
@@ -77,23 +77,22 @@ type evaluation[T Object[T], M any] struct {
 
 	kind     Kind[T, M]
 	external External[M]
-	policy   managed.ManagementPoliciesChecker
 	// storedID is the resource that status showed before the reconcile.
 	storedID string
 }
 
 // Evaluate loads an object's memory, locates its resource, decides who owns that, and has the kind
 // plan. It puts the resource into the status of in.Object, and writes nothing to AWS or Kubernetes. If
-// it returns an error, the decision may still have a Ready condition.
-func Evaluate[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster Cluster, in Input[T]) (Decision[M], error) {
+// it returns an error, it still returns a decision, which may have a Ready condition.
+func Evaluate[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster Cluster, in Input[T]) (*Decision[M], error) {
 	if err := salvage.SpecError(in.Object); err != nil && !meta.WasDeleted(in.Object) {
-		return Decision[M]{}, outcome.Holdf(v1alpha1.ReasonInvalidSpec, "%v", err)
+		return &Decision[M]{}, outcome.Holdf(v1alpha1.ReasonInvalidSpec, "%v", err)
 	}
-	in.cluster = cluster
-	e := evaluation[T, M]{Input: in, kind: kind, external: kind.NewExternal(in), policy: in.Policies(), storedID: in.Object.GetObservedID()}
+	in.Policies, in.cluster = adapter.Policies(in.Object), cluster
+	e := &evaluation[T, M]{Input: in, kind: kind, external: kind.NewExternal(in), storedID: in.Object.GetObservedID()}
 	memory, err := e.load()
 	if err != nil {
-		return Decision[M]{}, err
+		return &Decision[M]{}, err
 	}
 	object, refs := e.describe(ctx), e.references(memory.Pins)
 	at, main, err := e.locate(ctx, object, memory, refs)
@@ -106,7 +105,7 @@ func Evaluate[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 	}
 	if at.BoundElsewhere != "" && !permit.Release {
 		// AWS has not been read, so status is left as it is.
-		return Decision[M]{}, permit.Hold
+		return &Decision[M]{}, permit.Hold
 	}
 
 	d := e.begin(object, at, permit, memory.Kind)
@@ -120,10 +119,10 @@ func Evaluate[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 	}
 	d.Memory.Relatives, d.liveRelatives = survey.Relatives, survey.Live
 	if finisher, ok := e.external.(Finisher[M]); ok && permit.Finish && kind.mustFinish(e.Object) {
-		d = e.planFinish(ctx, d, finisher)
+		e.planFinish(ctx, d, finisher)
 	} else if object.Deleting {
-		d = e.planDeletion(d, permit)
-	} else if d, err = e.plan(ctx, d, permit, refs); err != nil {
+		e.planDeletion(d, permit)
+	} else if err = e.plan(ctx, d, permit, refs); err != nil {
 		return e.readiness(&at.Resource), err
 	}
 	if hold := HoldFor(unread); hold != nil {
@@ -139,12 +138,13 @@ func Evaluate[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 	}
 	d.Busy = d.Busy || permit.Waiting
 	d.RecheckIn(permit.Recheck)
-	return warnOfIdentity(d), nil
+	d.warnOfIdentity()
+	return d, nil
 }
 
 // begin returns the part of a decision that follows from the identity rule alone.
-func (e evaluation[T, M]) begin(o identity.Object, at identity.Location, permit identity.Permit, remembered M) Decision[M] {
-	d := Decision[M]{Location: at, Memory: identity.Memory[M]{Record: permit.Record, Kind: remembered}, Donor: permit.Donor, Heir: permit.Heir}
+func (e *evaluation[T, M]) begin(o identity.Object, at identity.Location, permit identity.Permit, remembered M) *Decision[M] {
+	d := &Decision[M]{Location: at, Memory: identity.Memory[M]{Record: permit.Record, Kind: remembered}, Donor: permit.Donor, Heir: permit.Heir}
 	d.Memory.RetryToken = o.RetryToken
 	d.Adopted = at.IsBound() && !at.Record.HasOwn() && permit.Record.HasOwn()
 	d.Unpublished = at.Presence == identity.Live && (!at.IsBound() || permit.Record.Match == identity.NeverMatched || o.MayUpdate && !permit.Update)
@@ -164,7 +164,7 @@ func (e evaluation[T, M]) begin(o identity.Object, at identity.Location, permit 
 	return d
 }
 
-func (e evaluation[T, M]) load() (identity.Memory[M], error) {
+func (e *evaluation[T, M]) load() (identity.Memory[M], error) {
 	memory, err := identity.Load[M](e.Object)
 	if err != nil && !meta.WasDeleted(e.Object) {
 		return memory, outcome.Holdf(v1alpha1.ReasonInvalidMemory,
@@ -174,10 +174,10 @@ func (e evaluation[T, M]) load() (identity.Memory[M], error) {
 	return memory, nil
 }
 
-func (e evaluation[T, M]) history() retry.History { return e.Object.GetManagedStatus().Writes }
+func (e *evaluation[T, M]) history() retry.History { return e.Object.GetManagedStatus().Writes }
 
 // describe returns the object in the terms of package identity.
-func (e evaluation[T, M]) describe(ctx context.Context) identity.Object {
+func (e *evaluation[T, M]) describe(ctx context.Context) identity.Object {
 	self := e.kind.peerOf(e.Object)
 	// Before there is a resource there is no ARN, and so no account.
 	observed, _ := arn.Parse(self.Resource)
@@ -187,7 +187,7 @@ func (e evaluation[T, M]) describe(ctx context.Context) identity.Object {
 		Region: e.AWS.Region, Config: self.Config, Account: e.AWS.Account.ID(ctx), Credentials: e.AWS.ID,
 		ExternalName: meta.GetExternalName(e.Object), TakeOverFrom: e.Object.GetAnnotations()[v1alpha1.AnnotationKeyTakeOverFrom],
 		ObservedID: e.Object.GetObservedID(), ObservedAccount: observed.AccountID, Owned: self.Owned(), RetryToken: e.RetryToken(),
-		MayUpdate: self.MayUpdate, MayDelete: self.MayDelete, DryRun: !e.policy.ShouldCreate() && !self.MayUpdate && !self.MayDelete,
+		MayUpdate: self.MayUpdate, MayDelete: self.MayDelete, DryRun: !e.Policies.ShouldCreate() && !self.MayUpdate && !self.MayDelete,
 		JustTagged: retry.Succeeded(tagging) && e.Now.Sub(tagging.Time.Time) < retry.StaleWindow,
 		Deleting:   self.Deleting, DeleteAccepted: self.Deleting && retry.Succeeded(deletion),
 	}
@@ -195,7 +195,7 @@ func (e evaluation[T, M]) describe(ctx context.Context) identity.Object {
 
 // locate finds the object's resource. Even beside an error, it returns what AWS has said about the
 // resource that status shows, if AWS has said anything.
-func (e evaluation[T, M]) locate(ctx context.Context, o identity.Object, m identity.Memory[M], refs *References) (identity.Location, *identity.Resource, error) {
+func (e *evaluation[T, M]) locate(ctx context.Context, o identity.Object, m identity.Memory[M], refs *References) (identity.Location, *identity.Resource, error) {
 	var main *identity.Resource
 	storedARN := e.kind.ObservedARN(e.Object)
 	at, err := identity.Locate(ctx, identity.Lookup{
@@ -228,7 +228,7 @@ func (e evaluation[T, M]) locate(ctx context.Context, o identity.Object, m ident
 }
 
 // inspect reads a resource into a copy of the object, so that status does not show it.
-func (e evaluation[T, M]) inspect(ctx context.Context, name identity.Name) (identity.Resource, identity.Comparison, error) {
+func (e *evaluation[T, M]) inspect(ctx context.Context, name identity.Name) (identity.Resource, identity.Comparison, error) {
 	scratch := e.Input
 	scratch.Object = e.Object.DeepCopyObject().(T) //nolint:forcetypeassert // A copy has the type of its original.
 	external := e.kind.NewExternal(scratch)
@@ -242,7 +242,8 @@ func (e evaluation[T, M]) inspect(ctx context.Context, name identity.Name) (iden
 
 // readiness returns the decision of an evaluation that has failed. It has only the Ready condition,
 // which follows from the read of the resource itself.
-func (e evaluation[T, M]) readiness(main *identity.Resource) (d Decision[M]) {
+func (e *evaluation[T, M]) readiness(main *identity.Resource) *Decision[M] {
+	d := &Decision[M]{}
 	switch {
 	case main == nil || meta.WasDeleted(e.Object):
 	case main.Ready.Type != "":
@@ -256,7 +257,7 @@ func (e evaluation[T, M]) readiness(main *identity.Resource) (d Decision[M]) {
 }
 
 // identify gathers the evidence for the identity rule, and shows the result in status.
-func (e evaluation[T, M]) identify(ctx context.Context, o identity.Object, at identity.Location) (identity.Permit, error) {
+func (e *evaluation[T, M]) identify(ctx context.Context, o identity.Object, at identity.Location) (identity.Permit, error) {
 	if at.NeedsComparison(o) {
 		comparison, err := e.external.Compare(ctx, e.referencesToCompare(at.Record.Match == ""))
 		if err != nil {
@@ -275,7 +276,7 @@ func (e evaluation[T, M]) identify(ctx context.Context, o identity.Object, at id
 	return permit, nil
 }
 
-func warnOfIdentity[M any](d Decision[M]) Decision[M] {
+func (d *Decision[M]) warnOfIdentity() {
 	if at := d.Location; at.Replaced && !d.Promoted {
 		d.Warn(v1alpha1.ReasonStaleExternalName, "the %s annotation is %s, but that resource was replaced or has not taken over yet; the object has %s, so set the annotation in the manifest to that",
 			meta.AnnotationKeyExternalName, at.ExternalName, at.Name)
@@ -283,5 +284,4 @@ func warnOfIdentity[M any](d Decision[M]) Decision[M] {
 	if d.Location.Account == "" {
 		d.Warn(v1alpha1.ReasonAccountUnchecked, "STS has not said which account the config's credentials belong to, so the provider cannot tell whether a resource that it does not find is gone; let it reach STS")
 	}
-	return d
 }

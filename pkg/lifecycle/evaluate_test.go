@@ -76,7 +76,7 @@ func (stage) PlanDeletion(identity.Memory[int]) Plan[int] {
 	return Plan[int]{Actions: []Action[int]{{Operation: "Delete"}}}
 }
 
-func (s stage) evaluate(t *testing.T, edit func(object)) (Kind[object, int], Input[object], Decision[int], error) {
+func (s stage) evaluate(t *testing.T, edit func(object)) (Kind[object, int], Input[object], *Decision[int], error) {
 	t.Helper()
 	mg := &eksv1alpha1.Addon{ObjectMeta: metav1.ObjectMeta{UID: "ours", Generation: 3, Annotations: map[string]string{
 		v1alpha1.AnnotationKeyMemory: `{"v":1,"uid":"ours","name":"a","tags":["old"],"heirWait":{"since":"2026-03-01T11:00:00Z","over":true}}`,
@@ -173,8 +173,9 @@ func TestStoredDigests(t *testing.T) {
 	}}
 	pins, _ := applyPin(nil, selector, reference.Result{Values: selector.Live})
 
+	gate(kind, p, d)
 	got := map[string]string{
-		"token": idempotencyToken(d.Memory.Record, "request"), "inputs": gate(kind, p, d).inputsHash,
+		"token": idempotencyToken(d.Memory.Record, "request"), "inputs": d.inputsHash,
 		"untag": d.Writes[0].Request, "tag": d.Writes[1].Request, "pin": pins["vpcId"].Query,
 	}
 	want := map[string]string{

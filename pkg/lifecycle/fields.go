@@ -50,9 +50,8 @@ func trackFields(v *outcome.Verdict, fields []Field, remembered []string, unsett
 }
 
 // planFields adds the warnings about removed fields to a decision.
-func (e evaluation[T, M]) planFields(d Decision[M], plan Plan[M]) Decision[M] {
+func (e *evaluation[T, M]) planFields(d *Decision[M], plan Plan[M]) {
 	requested := e.RetryToken() != "" && e.RetryToken() != d.Location.Record.RetryToken
 	unshown := slices.ContainsFunc(e.history(), func(w v1alpha1.Write) bool { return w.Result == v1alpha1.WriteAccepted })
 	d.Memory.Managed = trackFields(&d.Verdict, plan.Fields, d.Memory.Managed, plan.Busy || unshown, requested)
-	return d
 }

@@ -27,7 +27,7 @@ func (k Kind[T, M]) mustFinish(mg T) bool {
 }
 
 // planFinish keeps the object until its work has ended. The next reconcile then lets it go.
-func (e evaluation[T, M]) planFinish(ctx context.Context, d Decision[M], finisher Finisher[M]) Decision[M] {
+func (e *evaluation[T, M]) planFinish(ctx context.Context, d *Decision[M], finisher Finisher[M]) {
 	plan := finisher.PlanFinish(ctx, d.Memory)
 	d.Verdict, d.Memory.Kind, d.Writes = plan.Verdict, plan.Memory, kindWrites(plan.Actions)
 	d.References, d.Holds = e.Object.GetManagedStatus().References, slices.Clone(d.Holds)
@@ -36,5 +36,4 @@ func (e evaluation[T, M]) planFinish(ctx context.Context, d Decision[M], finishe
 	} else {
 		d.Busy = true
 	}
-	return d
 }

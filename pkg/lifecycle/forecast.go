@@ -52,7 +52,7 @@ type PlannedWrite struct {
 
 // addTo adds one reconcile's decision to a forecast. Its writes and notes are appended, and its holds
 // and warnings replace the earlier ones.
-func (d Decision[M]) addTo(f Forecast, mg v1alpha1.Managed) Forecast {
+func (d *Decision[M]) addTo(f Forecast, mg v1alpha1.Managed) Forecast {
 	f.ExternalName = cmp.Or(mg.GetObservedID(), f.ExternalName)
 	for _, w := range d.Writes {
 		last := retry.History(mg.GetManagedStatus().Writes).Last(w.key())
@@ -98,7 +98,7 @@ func (d Decision[M]) addTo(f Forecast, mg v1alpha1.Managed) Forecast {
 
 // later describes what follows this decision. If AWS differs from the spec and nothing is sent now, it
 // says why.
-func (d Decision[M]) later(deleting, mayUpdate bool) []string {
+func (d *Decision[M]) later(deleting, mayUpdate bool) []string {
 	switch {
 	case deleting && d.relativesRemain() && !d.Release && len(d.Holds) == 0:
 		return []string{"its successor and predecessors are deleted too, one by one"}
@@ -124,12 +124,12 @@ func (d Decision[M]) later(deleting, mayUpdate bool) []string {
 }
 
 // relativesRemain reports whether a relative is left after the decision's writes, which delete at most one.
-func (d Decision[M]) relativesRemain() bool {
+func (d *Decision[M]) relativesRemain() bool {
 	retires := slices.ContainsFunc(d.Writes, func(w write[M]) bool { return w.Deletes && w.Purpose != "" })
 	return d.Memory.Successor != nil || len(d.Memory.Retired) > 1 || len(d.Memory.Retired) == 1 && !retires
 }
 
-func (d Decision[M]) pendingFields() string {
+func (d *Decision[M]) pendingFields() string {
 	return strings.ReplaceAll(strings.Join(d.Pending, ", "), explain.Field(""), "")
 }
 

@@ -13,7 +13,7 @@ import (
 
 // gate works out which of a decision's writes are due. A write that AWS has refused, or has
 // accepted and does not show yet, is delayed. gate also updates the history of earlier writes.
-func gate[T Object[T], M any](kind Kind[T, M], in Input[T], d Decision[M]) Decision[M] {
+func gate[T Object[T], M any](kind Kind[T, M], in Input[T], d *Decision[M]) {
 	d.history = in.Object.GetManagedStatus().Writes
 	if len(d.Writes) > 0 {
 		d.inputsHash = digest.Of(in.Object.GetGeneration(), in.AWS.ID, in.RetryToken())
@@ -33,17 +33,16 @@ func gate[T Object[T], M any](kind Kind[T, M], in Input[T], d Decision[M]) Decis
 		review.Busy = d.outcome().Busy
 		d.history = d.history.Reviewed(review)
 	}
-	return d
 }
 
-func (d Decision[M]) request(w write[M]) retry.Request {
+func (d *Decision[M]) request(w write[M]) retry.Request {
 	return retry.Request{Operation: w.key(), Digest: w.Request, Inputs: d.inputsHash}
 }
 
-func (d Decision[M]) anyDue() bool { return slices.Contains(d.delays, retry.Delay{}) }
+func (d *Decision[M]) anyDue() bool { return slices.Contains(d.delays, retry.Delay{}) }
 
 // outcome returns how the reconcile ends if nothing more is sent. It adds why each delayed write waits.
-func (d Decision[M]) outcome() outcome.Outcome {
+func (d *Decision[M]) outcome() outcome.Outcome {
 	o := outcome.Outcome{Verdict: d.Verdict, Planned: true, References: d.References, History: d.history}
 	o.Holds = slices.Clone(o.Holds)
 	for _, delay := range d.delays {

@@ -25,7 +25,7 @@ const orphanTimeout = 5 * time.Second
 // handOver does an object's part of a hand-over that is not in AWS. An heir takes the Secrets
 // before it sets its tag, because the owner goes once the tag shows, and Kubernetes would then
 // delete them.
-func (r *reconciler[T, M]) handOver(ctx context.Context, mg T, d Decision[M]) error {
+func (r *reconciler[T, M]) handOver(ctx context.Context, mg T, d *Decision[M]) error {
 	if d.Heir != nil {
 		// Otherwise the heir would notice only at its next poll.
 		r.Enqueue(reconcile.Request{NamespacedName: d.Heir.NamespacedName})
@@ -97,7 +97,7 @@ func (r *reconciler[T, M]) orphan(ctx context.Context, in Input[T], stored *stor
 	in.Object, in.Poll = r.newObject(), schedule.Poll{}
 	stored.object.DeepCopyInto(in.Object)
 
-	var d Decision[M]
+	var d *Decision[M]
 	in, err := r.connect(ctx, in)
 	if err == nil {
 		d, err = Evaluate(ctx, r.kind, r.cluster, in)

@@ -116,8 +116,10 @@ type Input[T Object[T]] struct {
 	// Wake requests another reconcile of the object. It may be called after this reconcile has ended.
 	Wake func()
 
-	// cluster is set by Evaluate.
-	cluster Cluster
+	// Policies says what the object's management and deletion policies allow. Evaluate sets it, and cluster.
+	Policies managed.ManagementPoliciesChecker
+	cluster  Cluster
+
 	// ownerTag, if set, takes the place of the owner's tag that AWS shows. With it a preview looks beyond a
 	// change of owner.
 	ownerTag *string
@@ -130,9 +132,6 @@ func (in Input[T]) RetryToken() string {
 	token, _ := meta.GetReconcileRequest(in.Object)
 	return token
 }
-
-// Policies says what the object's management and deletion policies allow.
-func (in Input[T]) Policies() managed.ManagementPoliciesChecker { return adapter.Policies(in.Object) }
 
 // Shared returns the request with which a routine poll takes part in a shared read of a key. Objects
 // share a read only if they have the same credentials, variant and poll interval. keyOf returns the

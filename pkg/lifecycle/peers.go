@@ -68,7 +68,7 @@ func (k Kind[T, M]) peerOf(mg T) identity.Peer {
 }
 
 // peersWith returns the objects that have a key, without the one under evaluation.
-func (e evaluation[T, M]) peersWith(ctx context.Context, key identity.Key) ([]identity.Peer, error) {
+func (e *evaluation[T, M]) peersWith(ctx context.Context, key identity.Key) ([]identity.Peer, error) {
 	peers, err := e.cluster.Peers(ctx, e.Object, key)
 	if err != nil {
 		return nil, fmt.Errorf("cannot check whether another object has the resource: %w", err)
@@ -77,13 +77,13 @@ func (e evaluation[T, M]) peersWith(ctx context.Context, key identity.Key) ([]id
 }
 
 // ownedHere reports whether another object in this cluster manages a resource as its own.
-func (e evaluation[T, M]) ownedHere(ctx context.Context, arn string) (bool, error) {
+func (e *evaluation[T, M]) ownedHere(ctx context.Context, arn string) (bool, error) {
 	peers, err := e.peersWith(ctx, identity.Showing(arn))
 	return slices.ContainsFunc(peers, func(p identity.Peer) bool { return p.MayUpdate && slices.Contains(p.Owned(), arn) }), err
 }
 
 // findPeers looks up what the identity rule needs. An owner that is not being deleted needs nothing.
-func (e evaluation[T, M]) findPeers(ctx context.Context, o identity.Object, at identity.Location) (peers identity.Peers, err error) {
+func (e *evaluation[T, M]) findPeers(ctx context.Context, o identity.Object, at identity.Location) (peers identity.Peers, err error) {
 	if !at.IsBound() || at.Record.Match == identity.NeverMatched || o.DeleteAccepted && at.HasOwnTag() {
 		return peers, nil
 	}
@@ -120,7 +120,7 @@ func (e evaluation[T, M]) findPeers(ctx context.Context, o identity.Object, at i
 
 // namingBy says whether a candidate names the object's resource. Only here does another
 // object's spec count, and the identity rule heeds it only within the namespace.
-func (e evaluation[T, M]) namingBy(ctx context.Context, candidate identity.Peer, r identity.Record) Naming {
+func (e *evaluation[T, M]) namingBy(ctx context.Context, candidate identity.Peer, r identity.Record) Naming {
 	heir, ok := candidate.Candidate.(T)
 	if !ok || heir.GetRegion() != e.Object.GetRegion() {
 		return NamesOther

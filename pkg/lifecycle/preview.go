@@ -165,7 +165,7 @@ func forecast[T Object[T], M any](ctx context.Context, kind Kind[T, M], cluster 
 
 // nextOwnerTag returns the owner's tag that the resource is about to have, if that is to change: the object
 // takes the resource over, or its owner goes and removes the tag.
-func nextOwnerTag[T Object[T], M any](ctx context.Context, cluster Cluster, in Input[T], d Decision[M]) (tag string, changes bool) {
+func nextOwnerTag[T Object[T], M any](ctx context.Context, cluster Cluster, in Input[T], d *Decision[M]) (tag string, changes bool) {
 	if d.claims {
 		return string(in.Object.GetUID()), true
 	}

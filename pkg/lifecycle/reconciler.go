@@ -199,7 +199,7 @@ func (r *reconciler[T, M]) observe(ctx context.Context, in Input[T], stored *sto
 	if in, err = r.connect(ctx, in); err != nil {
 		return failed(in.Poll, err)
 	}
-	var d Decision[M]
+	var d *Decision[M]
 	if in.Poll.Routine {
 		d, err = Evaluate(awsclient.Routine(ctx), r.kind, r.cluster, in)
 		if err == nil && (d.NeedsLiveRead || len(d.Writes) > 0 || !d.Memory.IsStored(in.Object)) {
@@ -222,7 +222,7 @@ func (r *reconciler[T, M]) observe(ctx context.Context, in Input[T], stored *sto
 		return adapter.Observation{Absent: true}, nil
 	}
 
-	d = gate(r.kind, in, d)
+	gate(r.kind, in, d)
 	if err := r.remember(ctx, in.Object, stored, d); err != nil {
 		return failed(in.Poll, err)
 	}
@@ -236,7 +236,7 @@ func (r *reconciler[T, M]) observe(ctx context.Context, in Input[T], stored *sto
 }
 
 // remember puts a decision's external name and memory into the object, and saves them.
-func (r *reconciler[T, M]) remember(ctx context.Context, mg T, stored *store[T], d Decision[M]) error {
+func (r *reconciler[T, M]) remember(ctx context.Context, mg T, stored *store[T], d *Decision[M]) error {
 	if d.Location.ExternalName != meta.GetExternalName(mg) {
 		meta.SetExternalName(mg, d.Location.ExternalName)
 	}

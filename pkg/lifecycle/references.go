@@ -27,7 +27,7 @@ type resolution struct {
 	reference.Result
 }
 
-func (e evaluation[T, M]) references(pins map[string]identity.Pin) *References {
+func (e *evaluation[T, M]) references(pins map[string]identity.Pin) *References {
 	return &References{pins: pins, resolve: func(ctx context.Context, q reference.Query) reference.Result {
 		if meta.WasDeleted(e.Object) {
 			return withoutTargets(q)
@@ -39,7 +39,7 @@ func (e evaluation[T, M]) references(pins map[string]identity.Pin) *References {
 // referencesToCompare resolves the references by which a resource is compared with the spec.
 // Where one has no result now, its last result in status stands in, if the object is being
 // deleted or useLast is set.
-func (e evaluation[T, M]) referencesToCompare(useLast bool) *References {
+func (e *evaluation[T, M]) referencesToCompare(useLast bool) *References {
 	current, shown := e.references(nil).resolve, e.Object.GetManagedStatus().References
 	return &References{resolve: func(ctx context.Context, q reference.Query) reference.Result {
 		result := current(ctx, q)

@@ -52,7 +52,7 @@ type Replacement[M any] struct {
 
 // surveyRelatives reads the object's successor and predecessors. If one cannot be read, it returns the
 // error beside a survey that is still valid.
-func (e evaluation[T, M]) surveyRelatives(ctx context.Context, o identity.Object, r identity.Record) (identity.Survey, error) {
+func (e *evaluation[T, M]) surveyRelatives(ctx context.Context, o identity.Object, r identity.Record) (identity.Survey, error) {
 	replacer, ok := e.external.(Replacer[M])
 	if !ok || !r.HasRelatives() {
 		return identity.Survey{Relatives: r.Relatives}, nil
@@ -71,14 +71,14 @@ func (e evaluation[T, M]) surveyRelatives(ctx context.Context, o identity.Object
 
 // planReplacement adds a step of a replacement to a decision, as far as the identity rule and the
 // policies allow it.
-func (e evaluation[T, M]) planReplacement(d Decision[M], permit identity.Permit, step Replacement[M]) Decision[M] {
+func (e *evaluation[T, M]) planReplacement(d *Decision[M], permit identity.Permit, step Replacement[M]) {
 	if !permit.Replace {
-		return d
+		return
 	}
 	// A predecessor is deleted only once the saved status shows its successor. Until then, consumers
 	// may still be given the predecessor's name.
 	switch {
-	case !e.policy.ShouldDelete():
+	case !e.Policies.ShouldDelete():
 	case e.storedID == d.Memory.Name:
 		d.Writes = append(d.Writes, kindWrites(step.Retire)...)
 	case len(step.Retire) > 0:
@@ -91,7 +91,7 @@ func (e evaluation[T, M]) planReplacement(d Decision[M], permit identity.Permit,
 	case step.Drop && shown:
 		d.Memory.Relatives, d.Busy = d.Memory.WithoutSuccessor(), true
 		d.RecheckIn(nextStep)
-	case !e.policy.ShouldCreate():
+	case !e.Policies.ShouldCreate():
 	case step.Promote != nil && shown:
 		d.Memory = identity.Memory[M]{Record: d.Memory.Promoted(d.Location.Resource, e.Now), Kind: step.Promote()}
 		// The other writes were planned for the predecessor.
@@ -100,19 +100,18 @@ func (e evaluation[T, M]) planReplacement(d Decision[M], permit identity.Permit,
 	case step.Request != nil && (successor == nil || e.repeats(step.Request, successor)):
 		d.Writes = append(d.Writes, e.successorWrite(step.Request, d))
 	}
-	return d
 }
 
 // repeats reports whether a create would only repeat that of a successor whose answer was lost. It
 // does not once AWS has had the time to show that successor: the search for it has then failed, and
 // the idempotency token may have expired.
-func (e evaluation[T, M]) repeats(c *Creation, s *identity.Successor) bool {
+func (e *evaluation[T, M]) repeats(c *Creation, s *identity.Successor) bool {
 	return s.Name == "" && e.mayRepeat(c, s.PendingCreate) && s.Owner == string(e.Object.GetUID()) && e.Now.Sub(s.At) < e.kind.Visibility
 }
 
 // successorWrite returns the write that creates a successor. Like creationWrite, it records the intent
 // before the call and the name after it.
-func (e evaluation[T, M]) successorWrite(c *Creation, d Decision[M]) write[M] {
+func (e *evaluation[T, M]) successorWrite(c *Creation, d *Decision[M]) write[M] {
 	before := d.Memory.Record
 	// The successor inherits the tags that others have set, since IAM policies or billing may depend on
 	// them.
@@ -145,10 +144,10 @@ func (e evaluation[T, M]) successorWrite(c *Creation, d Decision[M]) write[M] {
 
 // planRetirement adds the deletion of the successor and the predecessors to the decision for an object
 // that is being deleted. The object stays until they are all gone.
-func (e evaluation[T, M]) planRetirement(d Decision[M], permit identity.Permit) Decision[M] {
+func (e *evaluation[T, M]) planRetirement(d *Decision[M], permit identity.Permit) {
 	replacer, ok := e.external.(Replacer[M])
 	if !ok || !permit.Replace || !d.Memory.HasRelatives() {
-		return d
+		return
 	}
 	if successor := d.Memory.Successor; successor != nil && slices.Contains(d.liveRelatives, successor.Name) {
 		d.Memory.Relatives = d.Memory.WithoutSuccessor()
@@ -157,5 +156,4 @@ func (e evaluation[T, M]) planRetirement(d Decision[M], permit identity.Permit) 
 	d.RecheckIn(plan.Recheck)
 	d.Holds, d.Writes = append(d.Holds, plan.Holds...), append(d.Writes, kindWrites(plan.Actions)...)
 	d.Release, d.Busy = false, d.Memory.Successor != nil || len(d.Holds) == 0
-	return d
 }

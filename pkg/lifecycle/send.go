@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -55,14 +54,13 @@ func (a attempt) result() (v1alpha1.WriteResult, outcome.Hold) {
 // send sends the writes that are due, in order. An error from AWS becomes part of the outcome, and
 // the next write is still sent. An error from Kubernetes ends the sending, and is returned beside
 // the outcome so far.
-func (r *reconciler[T, M]) send(ctx context.Context, in Input[T], stored *store[T], d Decision[M]) (_ outcome.Outcome, err error) {
+func (r *reconciler[T, M]) send(ctx context.Context, in Input[T], stored *store[T], d *Decision[M]) (_ outcome.Outcome, err error) {
 	var (
 		ending    = outcome.Completed
 		summaries = map[string]string{}
 		failures  error
 		wrote     bool
 	)
-	d.delays = slices.Clone(d.delays)
 	for i, w := range d.Writes {
 		if d.delays[i].Wait > 0 {
 			continue
@@ -93,7 +91,7 @@ func (r *reconciler[T, M]) send(ctx context.Context, in Input[T], stored *store[
 
 // attempt sends one write. It saves the write's intent before the call, if the write has one, and
 // the resulting memory after it. It returns that memory, and no attempt if the call was not made.
-func (r *reconciler[T, M]) attempt(ctx context.Context, in Input[T], stored *store[T], d Decision[M], w write[M]) (*attempt, identity.Memory[M], error) {
+func (r *reconciler[T, M]) attempt(ctx context.Context, in Input[T], stored *store[T], d *Decision[M], w write[M]) (*attempt, identity.Memory[M], error) {
 	a, memory := &attempt{}, d.Memory
 	if w.RecordIntent != nil {
 		w.RecordIntent(&memory)

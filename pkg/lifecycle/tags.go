@@ -18,27 +18,27 @@ import (
 const ownTagPurpose = "uid"
 
 // ownTagKey is the entry of such a write in status.writes.
-func (e evaluation[T, M]) ownTagKey() string {
+func (e *evaluation[T, M]) ownTagKey() string {
 	return path.Join(e.kind.SetTagsOperation, ownTagPurpose)
 }
 
-func (e evaluation[T, M]) userTags() map[string]string {
+func (e *evaluation[T, M]) userTags() map[string]string {
 	return tags.Merge(e.AWS.DefaultTags, e.Object.GetTags())
 }
 
-func (e evaluation[T, M]) ownTag() map[string]string {
+func (e *evaluation[T, M]) ownTag() map[string]string {
 	return map[string]string{v1alpha1.TagKeyUID: string(e.Object.GetUID())}
 }
 
 // planTags adds the tags, the provider's own among them, to a decision.
-func (e evaluation[T, M]) planTags(d Decision[M], mayWrite bool) Decision[M] {
+func (e *evaluation[T, M]) planTags(d *Decision[M], mayWrite bool) {
 	desired, at := e.userTags(), d.Location
 	change, claim := tags.Diff(desired, at.Tags, d.Memory.Keys), tags.Diff(e.ownTag(), at.Tags, nil).Set
 	for _, key := range change.Keys() {
 		d.Differs("tags[" + key + "]")
 	}
 	if !mayWrite {
-		return d
+		return
 	}
 
 	if len(claim) > 0 && e.Now.Sub(d.Memory.CreatedAt) < e.kind.Visibility {
@@ -65,18 +65,17 @@ func (e evaluation[T, M]) planTags(d Decision[M], mayWrite bool) Decision[M] {
 	if len(change.Set) > 0 {
 		d.Writes = append(d.Writes, e.setTags(change.Set))
 	}
-	return d
 }
 
 // tagsGoApart reports whether the provider's tag and the user's tags are sent in separate calls. They
 // are after a refusal, so that an IAM policy which forbids one does not block the other.
-func (e evaluation[T, M]) tagsGoApart() bool {
+func (e *evaluation[T, M]) tagsGoApart() bool {
 	users := e.history().Last(e.kind.SetTagsOperation)
 	own := e.history().Last(e.ownTagKey())
 	return users != nil && users.Result == v1alpha1.WriteRefused || own != nil && own.Result != v1alpha1.WriteApplied
 }
 
-func (e evaluation[T, M]) removeTags(keys []string) write[M] {
+func (e *evaluation[T, M]) removeTags(keys []string) write[M] {
 	return write[M]{
 		Operation: e.kind.RemoveTagsOperation,
 		Request:   digest.Of(keys),
@@ -85,7 +84,7 @@ func (e evaluation[T, M]) removeTags(keys []string) write[M] {
 	}
 }
 
-func (e evaluation[T, M]) setTags(set map[string]string) write[M] {
+func (e *evaluation[T, M]) setTags(set map[string]string) write[M] {
 	return write[M]{
 		Operation: e.kind.SetTagsOperation,
 		Request:   digest.Of(set),
@@ -94,7 +93,7 @@ func (e evaluation[T, M]) setTags(set map[string]string) write[M] {
 	}
 }
 
-func (e evaluation[T, M]) setOwnTag(along map[string]string) write[M] {
+func (e *evaluation[T, M]) setOwnTag(along map[string]string) write[M] {
 	w := e.setTags(tags.Merge(along, e.ownTag()))
 	if len(along) == 0 {
 		w.Purpose = ownTagPurpose
@@ -103,14 +102,14 @@ func (e evaluation[T, M]) setOwnTag(along map[string]string) write[M] {
 }
 
 // claim returns the write that replaces another owner's tag with this object's.
-func (e evaluation[T, M]) claim(at identity.Location) write[M] {
+func (e *evaluation[T, M]) claim(at identity.Location) write[M] {
 	w := e.setOwnTag(nil)
 	w.Request = digest.Of(w.Request, at.OwnerTag())
 	w.Summary = fmt.Sprintf("takes %s over from the object with UID %.64s, by setting the tag %s", at.Name, at.OwnerTag(), v1alpha1.TagKeyUID)
 	return w
 }
 
-func (e evaluation[T, M]) removeOwnTag() write[M] {
+func (e *evaluation[T, M]) removeOwnTag() write[M] {
 	w := e.removeTags([]string{v1alpha1.TagKeyUID})
 	w.Summary = "removes the tag " + v1alpha1.TagKeyUID + ", and leaves the resource"
 	return w

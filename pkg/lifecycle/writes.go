@@ -31,7 +31,7 @@ func kindWrites[M any](actions []Action[M]) []write[M] {
 
 // creationWrite returns the write that creates the resource. It records the intent before the call and
 // the name after it, so that the resource can be found again if the answer is lost.
-func (e evaluation[T, M]) creationWrite(plan Plan[M], before identity.Record, account string) write[M] {
+func (e *evaluation[T, M]) creationWrite(plan Plan[M], before identity.Record, account string) write[M] {
 	c := plan.Creation
 	return write[M]{
 		Operation: c.Operation, Request: c.Request, Summary: c.Summary, Check: c.Check, Adds: true,

@@ -58,7 +58,7 @@ func (e *external) gather(ctx context.Context, m identity.Memory[memory], refs *
 	want.role = refs.Resolve(ctx, reference.Single(reference.Role, "serviceAccountRoleArn",
 		aws.ToString(params.ServiceAccountRoleARN), params.ServiceAccountRoleARNRef, params.ServiceAccountRoleARNSelector, current.ServiceAccountRoleARN))
 	want.podRoles = e.resolvePodRoles(ctx, m, refs)
-	want.rollout, want.observeOnly = parseRollout(params.Rollout, e.Now), !e.Policies().ShouldUpdate()
+	want.rollout, want.observeOnly = parseRollout(params.Rollout, e.Now), !e.Policies.ShouldUpdate()
 	_, text := configurationOf(params)
 	want.document, want.badDocument = document.Parse(text)
 

@@ -98,7 +98,7 @@ func (e *external) gatewayOwner() *ec2v1alpha1.GatewayOwner {
 func (e *external) gather(ctx context.Context, m memory, refs *lifecycle.References) (*desired, *observed, error) {
 	want := &desired{
 		parameters: new(e.Object.Spec.ForProvider), vpc: e.resolveVPC(ctx, refs), account: e.AWS.Account.ID(ctx),
-		uid: string(e.Object.UID), retryToken: e.RetryToken(), mayUpdate: e.Policies().ShouldUpdate(),
+		uid: string(e.Object.UID), retryToken: e.RetryToken(), mayUpdate: e.Policies.ShouldUpdate(),
 	}
 	want.gateway, want.GatewayOwner = e.resolveGateway(ctx, refs), e.gatewayOwner()
 	if owner := want.GatewayOwner; owner != nil && e.SecondAWS != nil {

@@ -81,7 +81,7 @@ func (e *external) Plan(ctx context.Context, m identity.Memory[memory], refs *li
 
 func (e *external) gather(ctx context.Context, m identity.Memory[memory], refs *lifecycle.References) (*desired, *observed, error) {
 	params, current := &e.Object.Spec.ForProvider, &e.Object.Status.AtProvider
-	policies := e.Policies()
+	policies := e.Policies
 	want := &desired{
 		CertificateParameters: params, credentials: e.AWS.ID,
 		retryToken: e.RetryToken(), handledToken: e.Object.Status.LastHandledReconcileAt,
