@@ -31,7 +31,7 @@ var providerBinary func() (string, error)
 func TestMain(m *testing.M) {
 	if os.Getenv(asProgram) != "" {
 		p := quickPace
-		p.tick = 50 * time.Millisecond // Each look at an object costs the API server.
+		p.tick = 200 * time.Millisecond // Each look at an object costs the API server.
 		os.Exit(execute(p))
 	}
 	dir, remove, err := process.TempDir("test-aws-")

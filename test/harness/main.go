@@ -22,9 +22,9 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/binary"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/controlplane"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/fixtures"
+	"github.com/provider-aws-steady/provider-aws-steady/test/harness/process"
 	"github.com/provider-aws-steady/provider-aws-steady/test/harness/sandbox"
 	"github.com/provider-aws-steady/provider-aws-steady/test/targets"
-	"github.com/provider-aws-steady/provider-aws-steady/test/harness/process"
 )
 
 // The groups that the providers' roles are bound to.

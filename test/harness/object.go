@@ -236,7 +236,11 @@ func (w *World) merged(u *unstructured.Unstructured, patch string) *unstructured
 func (w *World) read(manifest *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	live := &unstructured.Unstructured{}
 	live.SetGroupVersionKind(manifest.GroupVersionKind())
-	return live, w.Client.Get(w.ctx, client.ObjectKeyFromObject(manifest), live)
+	reader := client.Reader(w.Client)
+	if w.isManaged(manifest) {
+		reader = w.managedReader()
+	}
+	return live, reader.Get(w.ctx, client.ObjectKeyFromObject(manifest), live)
 }
 
 // write has send change the object that a manifest names, and keeps the record of

@@ -110,15 +110,10 @@ func (w *World) pollsOfBinaries(n int) {
 	})
 }
 
-// Managed returns all of the world's managed resources. When the harness calls Reconcile itself,
-// they come from the snapshot, which is as current as the API server and costs it nothing.
+// Managed returns all of the world's managed resources.
 func (w *World) Managed() []v1alpha1.Managed {
 	w.t.Helper()
-	var reader client.Reader = w.Client
-	if w.driver() != nil {
-		reader = w.snapshot
-	}
-	all, err := fixtures.ListManaged(w.ctx, reader, w.Client.Scheme(), w.Namespace)
+	all, err := fixtures.ListManaged(w.ctx, w.managedReader(), w.Client.Scheme(), w.Namespace)
 	w.must(err)
 	return all
 }

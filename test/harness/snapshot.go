@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -43,6 +44,15 @@ type snapshotKind struct {
 
 func newSnapshot(w *World) *snapshot {
 	return &snapshot{w: w, kinds: map[schema.GroupKind]*snapshotKind{}, indexes: map[reflect.Type]client.IndexerFunc{}}
+}
+
+// managedReader returns the reader for a test's looks at its managed resources. The snapshot is as
+// current as the API server, and saves it thousands of requests.
+func (w *World) managedReader() client.Reader {
+	if w.driver() != nil {
+		return w.snapshot
+	}
+	return w.Client
 }
 
 // written takes note of a request that may have changed something.
@@ -140,12 +150,15 @@ func (s *snapshot) Get(ctx context.Context, key client.ObjectKey, out client.Obj
 	if o == nil {
 		return apierrors.NewNotFound(schema.GroupResource{Group: gvk.Group, Resource: gvk.Kind}, key.Name)
 	}
-	if partial, ok := out.(*metav1.PartialObjectMetadata); ok {
-		partial.ObjectMeta = meta.AsPartialObjectMetadata(o).ObjectMeta
-		return nil
+	switch out := out.(type) {
+	case *metav1.PartialObjectMetadata:
+		out.ObjectMeta = meta.AsPartialObjectMetadata(o).ObjectMeta
+	case *unstructured.Unstructured:
+		out.Object, err = runtime.DefaultUnstructuredConverter.ToUnstructured(o)
+	default:
+		reflect.ValueOf(out).Elem().Set(reflect.ValueOf(o.DeepCopyObject()).Elem())
 	}
-	reflect.ValueOf(out).Elem().Set(reflect.ValueOf(o.DeepCopyObject()).Elem())
-	return nil
+	return err
 }
 
 func (s *snapshot) List(ctx context.Context, out client.ObjectList, opts ...client.ListOption) error {
