@@ -20,8 +20,12 @@ import (
 // pollInterval is that of an in-process provider under a manager. It passes on the real clock.
 const pollInterval = 100 * time.Millisecond
 
-// scrapeInterval is the pause between two looks at a binary's metrics, which are expensive to parse.
-const scrapeInterval = 250 * time.Millisecond
+// These are the pauses between two looks that cost much CPU: at a binary's metrics, and at the list
+// of all resources.
+const (
+	scrapeInterval = 250 * time.Millisecond
+	relistInterval = time.Second
+)
 
 // Polls waits until each managed resource has been through n further whole
 // reconciles that saw all the test's edits to it. Use it before asserting that
@@ -57,11 +61,11 @@ func (w *World) pollsInProcess(polled []v1alpha1.Managed, n int) {
 	behind := func(mg v1alpha1.Managed) bool {
 		return slices.ContainsFunc(w.providers, func(p *inProcess) bool { return p.has(mg) && p.polls.below(mg, n+1) })
 	}
-	listAt := time.Now().Add(time.Duration(n+2) * pollInterval)
+	listAt := time.Now().Add(time.Duration(n+2)*pollInterval + relistInterval)
 	w.Eventually(func() error {
 		if time.Now().After(listAt) {
 			// A resource that is this late may have gone, or have been paused.
-			polled, listAt = w.polled(), time.Now().Add(2*pollInterval)
+			polled, listAt = w.polled(), time.Now().Add(relistInterval)
 		}
 		if i := slices.IndexFunc(polled, behind); i >= 0 {
 			return fmt.Errorf("%s has not been polled %d more times", describe(polled[i]), n)

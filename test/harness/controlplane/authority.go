@@ -4,6 +4,7 @@ import (
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
+	"crypto/rsa"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"net"
@@ -15,13 +16,14 @@ import (
 
 // An authority signs the certificates of the API server and its users.
 type authority struct {
-	key  *ecdsa.PrivateKey
+	key  *rsa.PrivateKey
 	cert *x509.Certificate
 	pem  []byte
 }
 
 func newAuthority() (*authority, error) {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	// The API server verifies a user's certificate at each request, and RSA verifies fastest.
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	if err != nil {
 		return nil, err
 	}
