@@ -14,6 +14,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
@@ -288,4 +289,23 @@ func TestRenewalWhereTheListingDoesNotTellOfExports(t *testing.T) {
 	c.export()
 	c.edit("renewCertificate: true")
 	c.expectRenewal()
+}
+
+// Kubernetes would delete a Secret whose owner is gone, and keep the key of one that has no owner.
+func TestRestoredSecretGetsItsOwnerBackWithNoExport(t *testing.T) {
+	c := issuedCertificate(t, noFlag)
+	c.edit("exportTo: {secretName: tls}")
+	c.settle("ExportCertificate")
+	first := c.exported()
+	beforeRestore := first.OwnerReferences[0]
+	beforeRestore.UID = "00000000-0000-0000-0000-000000000000"
+
+	for _, owners := range [][]metav1.OwnerReference{{beforeRestore}, nil} {
+		secret := c.exported()
+		secret.OwnerReferences = owners
+		must(t, c.Client.Update(t.Context(), secret))
+		c.StepUntil(func() error { return equal("the owners", first.OwnerReferences, c.exported().OwnerReferences) })
+		c.settle()
+		expectEqual(t, "the data", first.Data, c.exported().Data)
+	}
 }

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	acmv1alpha1 "github.com/provider-aws-steady/provider-aws-steady/apis/acm/v1alpha1"
 	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
@@ -60,6 +62,8 @@ type target struct {
 	// secret is nil if it does not exist.
 	secret  *corev1.Secret
 	foreign bool
+	// lostOwner is set if the Secret is this Certificate's but lacks its owner reference, as after a restore.
+	lostOwner *metav1.OwnerReference
 	// pair and serial are empty unless the Secret holds a certificate and its key.
 	pair   *keypair.Pair
 	serial string
@@ -75,6 +79,9 @@ func targetOf(c *acmv1alpha1.Certificate, replaced []string, secret *corev1.Secr
 		return target{}
 	}
 	t := target{secret: secret, foreign: !owns(c, replaced, secret)}
+	if !t.foreign && !metav1.IsControlledBy(secret, c) {
+		t.lostOwner = new(asController(c))
+	}
 	if pair, err := keypair.Parse(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey]); err == nil {
 		t.pair, t.serial = pair, keypair.Serial(pair.Leaf)
 	}
@@ -92,6 +99,16 @@ func owns(c *acmv1alpha1.Certificate, replaced []string, secret *corev1.Secret) 
 	restored := controller == nil || controller.Kind == acmv1alpha1.CertificateGroupVersionKind.Kind && controller.Name == c.Name
 	arn := secret.Annotations[annotationKeyARN]
 	return restored && arn != "" && (arn == c.Status.AtProvider.ARN || slices.Contains(replaced, arn))
+}
+
+func asController(c *acmv1alpha1.Certificate) metav1.OwnerReference {
+	return meta.AsController(meta.TypedReferenceTo(c, acmv1alpha1.CertificateGroupVersionKind))
+}
+
+// setController replaces the Secret's controller, and keeps its other owners.
+func setController(secret *corev1.Secret, owner metav1.OwnerReference) {
+	others := slices.DeleteFunc(secret.OwnerReferences, func(r metav1.OwnerReference) bool { return ptr.Deref(r.Controller, false) })
+	secret.OwnerReferences = slices.Concat(others, []metav1.OwnerReference{owner})
 }
 
 func (d *decision) findImportDue(want *desired, have *observed, now time.Time) {
@@ -198,7 +215,11 @@ func (d *decision) findExportDue(want *desired, have *observed, now time.Time) {
 	}
 	to := want.target
 	if to.holds(have) {
-		if secret := to.secret.DeepCopy(); dress(secret, want.ExportTo, rootOf(to.pair, have.Type)) {
+		secret := to.secret.DeepCopy()
+		if to.lostOwner != nil {
+			setController(secret, *to.lostOwner)
+		}
+		if dress(secret, want.ExportTo, rootOf(to.pair, have.Type)) || to.lostOwner != nil {
 			d.Differs("exportTo")
 			d.dressed = secret
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -85,7 +84,7 @@ func (e *external) updateSecret(secret *corev1.Secret) action {
 	return action{
 		Operation: "UpdateSecret", Local: true,
 		Request: dressDigest(secret.Name, e.Object.Spec.ForProvider.ExportTo.Metadata()),
-		Summary: "brings the labels, annotations and " + keyAuthority + " of Secret " + secret.Name + " up to date",
+		Summary: "brings the owner, labels, annotations and " + keyAuthority + " of Secret " + secret.Name + " up to date",
 		Send: func(ctx context.Context, _ *memory) error {
 			err := e.kube.Update(ctx, secret)
 			if err == nil || kerrors.IsConflict(err) {
@@ -114,9 +113,7 @@ func (e *external) writeSecret(ctx context.Context, name string, current *corev1
 	secret.Data[corev1.TLSPrivateKeyKey] = pair.KeyPEM()
 	meta.AddAnnotations(secret, map[string]string{annotationKeyARN: *e.arn()})
 	dress(secret, e.Object.Spec.ForProvider.ExportTo, rootOf(pair, e.Object.Status.AtProvider.Type))
-	secret.OwnerReferences = append(
-		slices.DeleteFunc(secret.OwnerReferences, func(r metav1.OwnerReference) bool { return r.Controller != nil && *r.Controller }),
-		meta.AsController(meta.TypedReferenceTo(e.Object, acmv1alpha1.CertificateGroupVersionKind)))
+	setController(secret, asController(e.Object))
 
 	if current == nil {
 		return e.kube.Create(ctx, secret)
