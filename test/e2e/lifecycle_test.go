@@ -231,6 +231,20 @@ func TestConnectionSecret(t *testing.T) {
 	})
 }
 
+func TestForeignConnectionSecretIsNamed(t *testing.T) {
+	forEachKind(t, func(t *testing.T, w kindWorld) {
+		foreign := harness.Apply(w.World, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "taken"}})
+		mg := w.apply("spec: {writeConnectionSecretToRef: {name: taken}}")
+		held := mg.WaitFor(xpv2.TypeSynced, corev1.ConditionFalse, xpv2.ReasonReconcileError)
+		expectMentions(t, held.Message, "spec.writeConnectionSecretToRef", "Secret taken", "nothing is sent to AWS")
+		w.ExpectAWSWrites()
+
+		foreign.Delete()
+		mg.Settle()
+		w.ExpectAWSWrites(w.create)
+	})
+}
+
 func TestPollIntervalAndReconcileRequest(t *testing.T) {
 	forEachKind(t, func(t *testing.T, w kindWorld) {
 		mg := w.created()

@@ -98,6 +98,9 @@ type run[T Object[T]] struct {
 	marked *xpv2.ConditionedStatus
 	// unexpected is the error for a write by the runtime that the adapter has refused.
 	unexpected error
+	// foreignSecret means that the connection Secret is not this object's. The runtime then ends the
+	// reconcile, with a message that does not name the Secret.
+	foreignSecret bool
 }
 
 type runKey struct{}
@@ -191,6 +194,10 @@ func (r *run[T]) conclude(done bool) outcome.Outcome {
 		o.Conditions = append(o.Conditions, ready)
 	}
 	if synced := r.marked.GetCondition(xpv2.TypeSynced); synced.Status != corev1.ConditionTrue && !errors.As(r.handed, new(reportedError)) {
+		if r.foreignSecret {
+			synced.Message = fmt.Sprintf("spec.writeConnectionSecretToRef: Secret %s exists and is not this object's connection Secret, so nothing is sent to AWS; "+
+				"name another Secret, or delete that one if nothing needs it", r.Stored.GetWriteConnectionSecretToReference().Name)
+		}
 		o.Ending, o.Holds = outcome.Failed, []outcome.Hold{{Reason: synced.Reason, Message: synced.Message}}
 		if done {
 			o.Ending = outcome.Stopped

@@ -58,10 +58,13 @@ func (c runtimeClient[T]) Get(ctx context.Context, key client.ObjectKey, obj cli
 		return nil
 	case *corev1.Secret:
 		secret, err := c.secrets.Get(ctx, key)
-		if err == nil {
-			secret.DeepCopyInto(out)
+		if err != nil {
+			return err
 		}
-		return err
+		secret.DeepCopyInto(out)
+		r := runFrom[T](ctx)
+		r.foreignSecret = resource.ConnectionSecretMustBeControllableBy(r.Stored.GetUID())(ctx, out, nil) != nil
+		return nil
 	default:
 		return c.readOnlyClient.Get(ctx, key, obj, opts...)
 	}
