@@ -24,7 +24,7 @@ func plan(want *desired, have *observed, m memory, now time.Time) decision {
 		d.drop = want.heldOver != nil && len(differences(want, want.heldOver)) > 0
 		return d
 	}
-	want = d.withoutOldEmptyNames(want, have)
+	want = d.withoutUnconfirmedEmptyNames(want, have)
 	d.findReadiness(have, now)
 	d.findExpiryRisk(want, have, now)
 	d.findReplacementDue(want, have, now)

@@ -68,28 +68,23 @@ func differences(want *desired, have *observed) []difference {
 	return found
 }
 
-// emptyNames migrates a subjectAlternativeNames: [] that was stored while an empty list still meant "unset".
-// An upgrade of the provider must not drop live names, so that list stays unset until a reconcile request.
+// emptyNames says whether an empty subjectAlternativeNames still needs the user's confirmation.
 type emptyNames struct {
-	// Checked is false only in memory from before the change.
+	// Checked is always stored as true. By it identity.Load tells the memory that needs no migration.
 	Checked bool `json:"checked,omitempty"`
-	// Ignored means that the list is such a one. RetryToken is the reconcile request from that time.
+	// Ignored means that an empty list has no effect until the reconcile request differs from RetryToken.
 	Ignored    bool   `json:"ignored,omitempty"`
 	RetryToken string `json:"retryToken,omitempty"`
 }
 
-// withoutOldEmptyNames returns the spec as it is to be applied.
-func (d *decision) withoutOldEmptyNames(want *desired, have *observed) *desired {
+// withoutUnconfirmedEmptyNames returns the spec as it is to be applied.
+func (d *decision) withoutUnconfirmedEmptyNames(want *desired, have *observed) *desired {
 	m := &d.memory.EmptyNames
-	if !m.Checked && d.memory.Renewal.Begun {
-		m.Ignored, m.RetryToken = true, want.retryToken
-	}
 	kept, requested := furtherNames(have), want.retryToken != "" && want.retryToken != m.RetryToken
 	if !m.Ignored || requested || want.SubjectAlternativeNames == nil || len(want.SubjectAlternativeNames) > 0 || len(kept) == 0 {
 		*m = emptyNames{Checked: true}
 		return want
 	}
-	m.Checked = true
 	d.Warn(acmv1alpha1.ReasonNamesKept, "%s is empty, which means no further names, but the certificate has %s. The provider has not seen this list being emptied, so it keeps the names. "+
 		"To keep the names, list them or remove the field; to drop them, %s", explain.Field("subjectAlternativeNames"), explain.List(kept), explain.RequestReconcile)
 	w, p := *want, *want.CertificateParameters

@@ -279,7 +279,7 @@ func TestPlanEmptyNames(t *testing.T) {
 		return in
 	}
 	stored := func(in *input) {
-		in.memory.EmptyNames = emptyNames{}
+		in.memory.EmptyNames = emptyNames{Checked: true, Ignored: true, RetryToken: "old"}
 		in.memory = in.plan().memory
 	}
 	differs := verdict{Pending: "subjectAlternativeNames", Holds: "ImmutableField"}

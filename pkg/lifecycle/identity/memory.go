@@ -61,7 +61,7 @@ func Load[M any](o v1alpha1.Managed) (Memory[M], error) {
 	if !ok {
 		return blank, nil
 	}
-	m, err := decode[M](text)
+	m, err := decode[M](withEmptyNames(text, o))
 	if err != nil || !m.appliesTo(o) {
 		return blank, err
 	}

@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"testing"
@@ -89,6 +90,23 @@ func TestLoad(t *testing.T) {
 }
 
 // TestStoredForm has every key of the format. None may be renamed or dropped.
+func TestLoadMarksAnEarlierReleasesEmptyNames(t *testing.T) {
+	const marked = `{"checked":true,"ignored":true,"retryToken":"earlier"}`
+	for kind, want := range map[string]string{
+		`{"renewal":{"begun":true}}`:                               marked,
+		`{"renewal":{"begun":true},"emptyNames":{"checked":true}}`: `{"checked":true}`,
+		`{"renewal":{"begun":false}}`:                              "",
+		`{}`:                                                       "",
+	} {
+		o := objectWith(`{"v":1,"uid":"uid-ours","name":"a","kind":`+kind+`}`, "", "")
+		o.Annotations[meta.AnnotationKeyReconcileRequestedAt] = "earlier"
+		got, err := Load[map[string]json.RawMessage](o)
+		if err != nil || string(got.Kind["emptyNames"]) != want {
+			t.Errorf("%s: want %s, got %s and error %v", kind, want, got.Kind["emptyNames"], err)
+		}
+	}
+}
+
 func TestStoredForm(t *testing.T) {
 	const (
 		at     = `"2026-03-01T12:00:00Z"`

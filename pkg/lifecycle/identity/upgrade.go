@@ -3,6 +3,11 @@ package identity
 import (
 	"encoding/json"
 	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	jsonpatch "github.com/evanphx/json-patch/v5"
+
+	"github.com/provider-aws-steady/provider-aws-steady/apis/v1alpha1"
 )
 
 // This file migrates stored memory that lacks fields. Keys that are no longer read,
@@ -33,4 +38,25 @@ func (r Record) upgraded(text, observedID string) Record {
 		}
 	}
 	return r
+}
+
+// withEmptyNames adds the key "emptyNames" to the stored memory of a certificate that lacks it. That
+// memory is from when `subjectAlternativeNames: []` meant "unset", so such a list is marked as one that
+// the user has yet to confirm. Otherwise an upgrade of the provider would drop live names.
+func withEmptyNames(text string, o v1alpha1.Managed) string {
+	var old struct {
+		Kind struct {
+			Renewal struct {
+				Begun bool `json:"begun"`
+			} `json:"renewal"`
+		} `json:"kind"`
+	}
+	if strings.Contains(text, `"emptyNames"`) || !strings.Contains(text, `"renewal"`) || json.Unmarshal([]byte(text), &old) != nil || !old.Kind.Renewal.Begun {
+		return text
+	}
+	request, _ := meta.GetReconcileRequest(o)
+	token, _ := json.Marshal(request) // Every string can be encoded.
+	// Both documents are valid JSON, so the merge cannot fail.
+	merged, _ := jsonpatch.MergePatch([]byte(text), []byte(`{"kind":{"emptyNames":{"checked":true,"ignored":true,"retryToken":`+string(token)+`}}}`))
+	return string(merged)
 }
