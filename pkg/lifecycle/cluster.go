@@ -66,7 +66,7 @@ func (c cachedCluster[T, M]) Peers(ctx context.Context, from metav1.Object, key 
 		return nil, fmt.Errorf("cannot index the cache: %w", err)
 	}
 	err := awaitWatch(ctx, from, func() string {
-		// A cache that cannot be listed has not caught up.
+		// If the list fails, the empty version makes awaitWatch go on waiting.
 		self, _ := c.list(ctx, identity.WithUID(string(from.GetUID())))
 		if items := self.GetItems(); len(items) > 0 {
 			return items[0].GetResourceVersion()

@@ -34,7 +34,7 @@ type Discovered struct {
 	Notes []string
 }
 
-// LeftOut returns the resource without an object, for a reason that continues the word "as".
+// LeftOut returns the resource without an object, and with a note that gives the reason.
 func (d Discovered) LeftOut(reason string) Discovered {
 	d.Object, d.Notes = nil, []string{"it is left out, as " + reason}
 	return d

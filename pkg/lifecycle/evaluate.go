@@ -48,14 +48,17 @@ type Decision[M any] struct {
 	// status may be the wrong one, or the Secret may still be its owner's.
 	Unpublished bool
 
-	// Donor and Heir are as in an identity.Permit.
+	// Donor is the object that hands its resource over to this one in a rename. Heir is the object that
+	// is to take this one's resource.
 	Donor, Heir *identity.Peer
 
-	// NeedsLiveRead is as in a Plan.
+	// NeedsLiveRead means that a routine poll has left out a read that is due, so the object must be
+	// evaluated again with reads of its own.
 	NeedsLiveRead bool
 
-	// claims means that the only write takes the resource over. unique is that of the Creation.
+	// claims means that the only write takes the resource over from another owner.
 	claims bool
+	// unique names the resource that is to be created, if an account can have only one like it.
 	unique string
 
 	// liveRelatives are the successor and the predecessors that this reconcile has read from AWS.
@@ -71,7 +74,7 @@ type Decision[M any] struct {
 	inputsHash string
 }
 
-// An evaluation is what the steps of Evaluate share. None of them changes it.
+// An evaluation holds the inputs that the steps of Evaluate share.
 type evaluation[T Object[T], M any] struct {
 	Input[T]
 
@@ -148,8 +151,9 @@ func (e *evaluation[T, M]) begin(o identity.Object, at identity.Location, permit
 	d.Memory.RetryToken = o.RetryToken
 	d.Adopted = at.IsBound() && !at.Record.HasOwn() && permit.Record.HasOwn()
 	d.Unpublished = at.Presence == identity.Live && (!at.IsBound() || permit.Record.Match == identity.NeverMatched || o.MayUpdate && !permit.Update)
-	// Until now another owner has served the requests in the spec, such as those for a renewal.
-	// Restored memory is that owner's own record of them.
+	// An object that has just got its resource must not act on what it remembers from before, such as a
+	// renewal that it could not send: the previous owner has handled that. Memory from a backup is kept,
+	// because the previous owner wrote it.
 	switch {
 	case permit.Donor != nil:
 		d.Memory = e.kind.inherit(d.Memory, permit.Donor)

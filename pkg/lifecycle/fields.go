@@ -25,7 +25,7 @@ type Field struct {
 	// AtDefault means that AWS is known to have what it would have without the field.
 	AtDefault bool
 
-	// Reset continues the words "to reset it".
+	// Reset tells the user how to get AWS's default back, as in "set it to false".
 	Reset string
 }
 

@@ -13,6 +13,7 @@ import (
 
 // gate works out which of a decision's writes are due. A write that AWS has refused, or has
 // accepted and does not show yet, is delayed. gate also updates the history of earlier writes.
+// Call it once for a decision.
 func gate[T Object[T], M any](kind Kind[T, M], in Input[T], d *Decision[M]) {
 	d.history = in.Object.GetManagedStatus().Writes
 	if len(d.Writes) > 0 {

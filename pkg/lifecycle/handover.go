@@ -19,12 +19,12 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/schedule"
 )
 
-// orphanTimeout bounds the attempt to remove an orphaned resource's tag.
-const orphanTimeout = 5 * time.Second
+// untagTimeout bounds the attempt to remove an orphaned resource's tag.
+const untagTimeout = 5 * time.Second
 
-// handOver does an object's part of a hand-over that is not in AWS. An heir takes the Secrets
-// before it sets its tag, because the owner goes once the tag shows, and Kubernetes would then
-// delete them.
+// handOver does the Kubernetes side of a hand-over: the old owner wakes its heir, and the heir takes
+// the Secrets. The heir does that before it sets its tag, because the old owner goes once the tag
+// shows, and Kubernetes would then delete the Secrets.
 func (r *reconciler[T, M]) handOver(ctx context.Context, mg T, d *Decision[M]) error {
 	if d.Heir != nil {
 		// Otherwise the heir would notice only at its next poll.
@@ -79,8 +79,8 @@ func (r *reconciler[T, M]) passSecrets(ctx context.Context, owner types.UID, hei
 	return nil
 }
 
-// orphans reports whether an object is about to go and leave a resource that it may update.
-func orphans[T Object[T]](mg T) bool {
+// leavesItsResource reports whether an object is about to go and leave a resource that it may update.
+func leavesItsResource[T Object[T]](mg T) bool {
 	if !meta.WasDeleted(mg) || !meta.FinalizerExists(mg, managed.FinalizerName) || meta.IsPaused(mg) {
 		return false
 	}
@@ -88,11 +88,11 @@ func orphans[T Object[T]](mg T) bool {
 	return policies.Validate() == nil && policies.ShouldUpdate() && !policies.ShouldDelete()
 }
 
-// orphan tries once to remove the object's tag, so that the next object can adopt the resource.
+// untag tries once to remove the object's tag, so that the next object can adopt the resource.
 // It runs ahead of the runtime, which lets such an object go without calling the provider. A
 // failure is only logged: the next object then needs the take-over-from annotation.
-func (r *reconciler[T, M]) orphan(ctx context.Context, in Input[T], stored *store[T]) {
-	ctx, cancel := context.WithTimeout(ctx, orphanTimeout)
+func (r *reconciler[T, M]) untag(ctx context.Context, in Input[T], stored *store[T]) {
+	ctx, cancel := context.WithTimeout(ctx, untagTimeout)
 	defer cancel()
 	in.Object, in.Poll = r.newObject(), schedule.Poll{}
 	stored.object.DeepCopyInto(in.Object)

@@ -116,10 +116,12 @@ type Input[T Object[T]] struct {
 	// Wake requests another reconcile of the object. It may be called after this reconcile has ended.
 	Wake func()
 
-	// Policies says what the object's management and deletion policies allow. Evaluate sets it, and cluster.
+	// Policies says what the object's management and deletion policies allow. Evaluate fills it in
+	// before it hands the input to the kind.
 	Policies managed.ManagementPoliciesChecker
-	cluster  Cluster
 
+	// cluster is filled in by Evaluate too.
+	cluster Cluster
 	// ownerTag, if set, takes the place of the owner's tag that AWS shows. With it a preview looks beyond a
 	// change of owner.
 	ownerTag *string

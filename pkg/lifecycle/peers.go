@@ -129,7 +129,8 @@ func (e *evaluation[T, M]) namingBy(ctx context.Context, candidate identity.Peer
 	if name := meta.GetExternalName(heir); r.Has(name) || slices.Contains(r.Replaced, name) {
 		return Names
 	}
-	// The queries get a UID of their own, or they would take the place of the heir's standing ones.
+	// The resolver keeps one query for each UID and field, to wake the object that asked. These queries
+	// get another UID, so that they do not replace the heir's own.
 	asker := &metav1.ObjectMeta{Namespace: heir.GetNamespace(), UID: e.Object.GetUID() + "/heir", OwnerReferences: heir.GetOwnerReferences()}
 	defer e.cluster.Forget(asker.UID)
 	return e.kind.NamesResourceOf(heir, e.Object, func(q reference.Query) reference.Result {

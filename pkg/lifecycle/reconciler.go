@@ -142,8 +142,8 @@ func (r *reconciler[T, M]) run(ctx context.Context, stored *store[T], in Input[T
 		return outcome.Outcome{Ending: outcome.Abandoned}, resource.IgnoreAny(err, kerrors.IsConflict, kerrors.IsNotFound)
 	}
 	finishing := r.kind.mustFinish(stored.object)
-	if orphans(stored.object) && !finishing {
-		r.orphan(ctx, in, stored)
+	if leavesItsResource(stored.object) && !finishing {
+		r.untag(ctx, in, stored)
 	}
 	mg, ended, err := r.runtime.Run(ctx, adapter.Steps[T]{
 		Stored: stored.object, Finishing: finishing, SaveMetadata: stored.saveMetadata, ForceMetadata: stored.forceMetadata,
@@ -235,7 +235,8 @@ func (r *reconciler[T, M]) observe(ctx context.Context, in Input[T], stored *sto
 	return observation, nil
 }
 
-// remember puts a decision's external name and memory into the object, and saves them.
+// remember puts a decision's external name and memory into the object. It saves them, unless a create
+// is due: the runtime then does so before it sends the create.
 func (r *reconciler[T, M]) remember(ctx context.Context, mg T, stored *store[T], d *Decision[M]) error {
 	if d.Location.ExternalName != meta.GetExternalName(mg) {
 		meta.SetExternalName(mg, d.Location.ExternalName)
@@ -244,8 +245,7 @@ func (r *reconciler[T, M]) remember(ctx context.Context, mg T, stored *store[T],
 		return err
 	}
 	if d.Creates && d.anyDue() {
-		// The runtime saves the metadata right before a create, with an annotation of its own.
-		// That one request carries the memory and the finalizer too.
+		// The runtime's one request then carries the finalizer too.
 		meta.AddFinalizer(mg, managed.FinalizerName)
 		return nil
 	}

@@ -37,8 +37,8 @@ func (e *evaluation[T, M]) references(pins map[string]identity.Pin) *References 
 }
 
 // referencesToCompare resolves the references by which a resource is compared with the spec.
-// Where one has no result now, its last result in status stands in, if the object is being
-// deleted or useLast is set.
+// If the object is being deleted or useLast is set, a reference that does not resolve now takes its
+// last value from status.references.
 func (e *evaluation[T, M]) referencesToCompare(useLast bool) *References {
 	current, shown := e.references(nil).resolve, e.Object.GetManagedStatus().References
 	return &References{resolve: func(ctx context.Context, q reference.Query) reference.Result {

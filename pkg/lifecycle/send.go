@@ -17,7 +17,7 @@ import (
 	"github.com/provider-aws-steady/provider-aws-steady/pkg/lifecycle/retry"
 )
 
-// An attempt is a write that was sent.
+// An attempt is the result of sending one write.
 type attempt struct {
 	// err is AWS's error, or a hold.
 	err error
@@ -43,7 +43,8 @@ func (a attempt) result() (v1alpha1.WriteResult, outcome.Hold) {
 	case HoldFor(a.err).Class() != outcome.Unavailable:
 		return v1alpha1.WriteRefused, *HoldFor(a.err)
 	case a.savedIntent:
-		// Each such attempt writes to Kubernetes anyway, so the entry is there to slow them down.
+		// AWS is unavailable, and each retry would save its intent to Kubernetes again. An entry makes
+		// the gate delay those retries.
 		return v1alpha1.WriteFailed, *HoldFor(a.err)
 	default:
 		// If status counted these attempts, an outage of AWS would become a stream of writes to Kubernetes.
@@ -66,7 +67,7 @@ func (r *reconciler[T, M]) send(ctx context.Context, in Input[T], stored *store[
 			continue
 		}
 		var a *attempt
-		if a, d.Memory, err = r.attempt(ctx, in, stored, d, w); a != nil {
+		if a, d.Memory, err = r.sendOne(ctx, in, stored, d, w); a != nil {
 			summaries[w.key()], failures = w.Summary, errors.Join(failures, awsclient.Clean(a.err))
 			result, why := a.result()
 			if result == "" {
@@ -89,9 +90,9 @@ func (r *reconciler[T, M]) send(ctx context.Context, in Input[T], stored *store[
 	return o, err
 }
 
-// attempt sends one write. It saves the write's intent before the call, if the write has one, and
+// sendOne sends one write. It saves the write's intent before the call, if the write has one, and
 // the resulting memory after it. It returns that memory, and no attempt if the call was not made.
-func (r *reconciler[T, M]) attempt(ctx context.Context, in Input[T], stored *store[T], d *Decision[M], w write[M]) (*attempt, identity.Memory[M], error) {
+func (r *reconciler[T, M]) sendOne(ctx context.Context, in Input[T], stored *store[T], d *Decision[M], w write[M]) (*attempt, identity.Memory[M], error) {
 	a, memory := &attempt{}, d.Memory
 	if w.RecordIntent != nil {
 		w.RecordIntent(&memory)

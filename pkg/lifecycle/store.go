@@ -34,7 +34,8 @@ type store[T Object[T]] struct {
 	status    func(T) any
 	inShard   func(metav1.Object) bool
 
-	// object is what the API server has, up to the save of status that ends the reconcile.
+	// object is a copy of what the API server has. Each save updates it, except saveStatus, which is
+	// the last.
 	object T
 	// version is the resource version after the last save.
 	version string
@@ -58,10 +59,10 @@ func (s *store[T]) saveMetadata(ctx context.Context, mg T) error {
 // A memory is an identity.Memory of any kind.
 type memory interface{ Annotate(v1alpha1.Managed) error }
 
-// recordIntent saves memory that says a write is about to be sent, and reports whether that took
-// a request. The mirror in status is saved first, so that no `kubectl replace` can lose the
+// recordIntent saves memory that says a write is about to be sent, and reports whether it had to
+// write to the API server. The mirror in status is saved first, so that no `kubectl replace` can lose the
 // intent. After a failure the write is not sent, so the intent is taken back from both places.
-func (s *store[T]) recordIntent(ctx context.Context, mg T, m memory) (requested bool, _ error) {
+func (s *store[T]) recordIntent(ctx context.Context, mg T, m memory) (wrote bool, _ error) {
 	annotations, mirror, version := maps.Clone(mg.GetAnnotations()), s.object.GetManagedStatus().Memory, s.version
 	err := m.Annotate(mg)
 	if err == nil {

@@ -42,7 +42,6 @@ func (s Object) String() string {
 	return fmt.Sprintf("%s (%s)", s.Place, strings.TrimSpace(s.GetKind()+" "+s.GetName()))
 }
 
-
 // eachDocument visits the documents of a file that are not empty.
 func eachDocument(input Input, visit func(document any, place string) error) error {
 	if len(input.Text) > maxFileSize {
