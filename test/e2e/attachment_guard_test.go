@@ -321,6 +321,7 @@ func TestSubnetInAZoneThatGatewaysDoNotServe(t *testing.T) {
 	s.settle(createAttachment, createAttachment)
 
 	s.label("blue", "c1")
+	s.expectMatches("a1", "b1", "c1")
 	s.Step(time.Minute)
 	expectStalled()
 }
