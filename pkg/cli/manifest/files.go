@@ -84,15 +84,7 @@ func (s *Set) Add(input Input) error {
 	if strings.HasPrefix(filepath.Base(input.InFolder), "kustomization.") {
 		s.kustomizations = append(s.kustomizations, input)
 	}
-	err := s.addDocuments(input)
-	if err == nil && input.InFolder == "" && len(s.Objects) == before {
-		return fmt.Errorf("there is no object in %s", input.Name)
-	}
-	return err
-}
-
-func (s *Set) addDocuments(input Input) error {
-	return eachDocument(input, func(document any, place string) error {
+	err := eachDocument(input, func(document any, place string) error {
 		if input.InFolder != "" && !meantAsObject(document) {
 			s.Skipped = append(s.Skipped, place)
 			return nil
@@ -101,6 +93,10 @@ func (s *Set) addDocuments(input Input) error {
 		s.Objects = append(s.Objects, objects...)
 		return err
 	})
+	if err == nil && input.InFolder == "" && len(s.Objects) == before {
+		return fmt.Errorf("there is no object in %s", input.Name)
+	}
+	return err
 }
 
 // EditedKustomizations returns the kustomizations that a base has too, but with another text.
