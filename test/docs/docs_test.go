@@ -152,3 +152,12 @@ func TestBothInstallsHaveTheAdmissionPolicy(t *testing.T) {
 		t.Error("cluster/standalone/kustomization.yaml does not list admission.yaml")
 	}
 }
+
+func TestEveryPodTellsGoItsMemoryLimit(t *testing.T) {
+	fromLimit := regexp.MustCompile(`name: GOMEMLIMIT\s+valueFrom:\s+resourceFieldRef: \{resource: limits\.memory\}`)
+	for _, file := range []string{"cluster/install.yaml", "cluster/shard.yaml", "cluster/standalone/deployment.yaml"} {
+		if text := read(t, file); !fromLimit.MatchString(text) || !strings.Contains(text, "limits: {memory: ") {
+			t.Errorf("%s does not set GOMEMLIMIT from a memory limit", file)
+		}
+	}
+}
